@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  resolve: { alias: { '@': import.meta.dirname } },
+  test: {
+    include: ['**/*.test.{ts,tsx}'],
+    exclude: ['node_modules', '.next', 'dist', 'e2e'],
+    env: { METADATA_SERVER_DETECTION: 'none' },
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+})
