@@ -1,0 +1,64 @@
+import type { InstanceFilter, MonthlySchedule, PatchRollout, RecurringSchedule, Scheduled } from './types'
+
+const ORDINALS: Record<number, string> = { 1: 'first', 2: 'second', 3: 'third', 4: 'fourth', [-1]: 'last' }
+
+const dayName = (day: string | null | undefined): string => `${day?.charAt(0)}${day?.slice(1).toLowerCase()}`
+const anyOf = (items: readonly string[]): string => new Intl.ListFormat('en', { type: 'disjunction' }).format(items)
+
+function describeMonthly({ monthDay, weekDayOfMonth }: MonthlySchedule): string {
+  if (!weekDayOfMonth) return monthDay === -1 ? 'The last day of every month' : `Day ${monthDay} of every month`
+  const { weekOrdinal, dayOfWeek, dayOffset } = weekDayOfMonth
+  const patchTuesday = weekOrdinal === 2 && dayOfWeek === 'TUESDAY'
+  const day = `${ORDINALS[weekOrdinal ?? 1]} ${dayName(dayOfWeek)} of every month`
+  if (!dayOffset) return patchTuesday ? 'Every Patch Tuesday' : `The ${day}`
+  const days = Math.abs(dayOffset)
+  return `${days} ${days === 1 ? 'day' : 'days'} ${dayOffset > 0 ? 'after' : 'before'} ${patchTuesday ? 'Patch Tuesday' : `the ${day}`}`
+}
+
+function describeDays({ frequency, weekly, monthly }: RecurringSchedule): string {
+  if (frequency === 'WEEKLY') return `Every ${dayName(weekly?.dayOfWeek)}`
+  return frequency === 'MONTHLY' ? describeMonthly(monthly ?? {}) : 'Every day'
+}
+
+/** `07:30`, with seconds only if there are any. */
+export function clockTime(time: RecurringSchedule['timeOfDay']): string {
+  const parts = [time?.hours, time?.minutes, ...(time?.seconds ? [time.seconds] : [])]
+  return parts.map((part) => String(part ?? 0).padStart(2, '0')).join(':')
+}
+
+/** "3 days after Patch Tuesday at 07:00 America/Chicago" */
+export function describeSchedule({ oneTimeSchedule, recurringSchedule }: Scheduled): string {
+  if (recurringSchedule) {
+    const { timeOfDay, timeZone } = recurringSchedule
+    return `${describeDays(recurringSchedule)} at ${clockTime(timeOfDay)} ${timeZone?.id}`
+  }
+  const time = new Date(oneTimeSchedule?.executeTime ?? NaN)
+  return Number.isNaN(time.getTime()) ? 'Once' : `Once, on ${time.toISOString().slice(0, 16).replace('T', ' at ')} UTC`
+}
+
+/** "VMs labelled os=windows, in us-central1-a or us-central1-b" */
+export function describeFilter(filter: InstanceFilter | undefined): string {
+  if (filter?.all) return 'Every VM in the project'
+  const { groupLabels, zones, instanceNamePrefixes, instances } = filter ?? {}
+  const groups = groupLabels?.map(({ labels }) =>
+    Object.entries(labels ?? {})
+      .map(([key, value]) => `${key}=${value}`)
+      .join(' and '),
+  )
+  const names = instances?.map((uri) => uri.slice(uri.lastIndexOf('/') + 1))
+  const parts = [
+    names?.length && `named ${anyOf(names.length > 5 ? [...names.slice(0, 4), `${names.length - 4} more`] : names)}`,
+    instanceNamePrefixes?.length && `with a name that starts with ${anyOf(instanceNamePrefixes)}`,
+    groups?.length && `labelled ${anyOf(groups)}`,
+    zones?.length && `in ${anyOf(zones)}`,
+  ]
+  return `VMs ${parts.filter(Boolean).join(', ')}`
+}
+
+/** "Zone by zone, 50% of a zone's VMs at a time" */
+export function describeRollout(rollout: PatchRollout | undefined): string {
+  if (!rollout) return 'All VMs at once'
+  const { fixed, percent } = rollout.disruptionBudget ?? {}
+  const budget = fixed ? `${fixed} ${fixed === 1 ? 'VM' : 'VMs'} per zone` : `${percent ?? 0}% of a zone's VMs`
+  return `${rollout.mode === 'ZONE_BY_ZONE' ? 'Zone by zone' : 'All zones together'}, ${budget} at a time`
+}
