@@ -1,0 +1,72 @@
+import { isObject, own, type Json, type JsonObject } from './json'
+
+/** The value at a dotted path such as `autoscalingPolicy.maxNodes`. */
+export function valueAt(root: Json | undefined, path: string): Json | undefined {
+  let value = root
+  for (const key of path.split('.')) {
+    if (!isObject(value)) return undefined
+    value = own(value, key)
+  }
+  return value
+}
+
+export function textAt(root: Json | undefined, path: string): string | undefined {
+  const value = valueAt(root, path)
+  return typeof value === 'string' ? value : undefined
+}
+
+export function numberAt(root: Json | undefined, path: string): number | undefined {
+  const value = valueAt(root, path)
+  return typeof value === 'number' ? value : undefined
+}
+
+export function flagAt(root: Json | undefined, path: string): boolean {
+  return valueAt(root, path) === true
+}
+
+export function objectAt(root: Json | undefined, path: string): JsonObject | undefined {
+  const value = valueAt(root, path)
+  return isObject(value) ? value : undefined
+}
+
+export function listAt(root: Json | undefined, path: string): Json[] {
+  const value = valueAt(root, path)
+  return Array.isArray(value) ? value : []
+}
+
+export function textsAt(root: Json | undefined, path: string): string[] {
+  return listAt(root, path).filter((item) => typeof item === 'string')
+}
+
+export function objectsAt(root: Json | undefined, path: string): JsonObject[] {
+  return listAt(root, path).filter(isObject)
+}
+
+/** A copy with `value` at the path. `undefined` removes the key and creates no parents. */
+export function withValue(root: JsonObject, path: string, value: Json | undefined): JsonObject {
+  const [key = '', ...rest] = path.split('.')
+  const child = own(root, key)
+  if (rest.length > 0) {
+    if (value === undefined && !isObject(child)) return root
+    return { ...root, [key]: withValue(isObject(child) ? child : {}, rest.join('.'), value) }
+  }
+  if (value !== undefined) return { ...root, [key]: value }
+  return Object.fromEntries(Object.entries(root).filter(([name]) => name !== key))
+}
+
+export function without(root: JsonObject, ...paths: string[]): JsonObject {
+  return paths.reduce((rest, path) => withValue(rest, path, undefined), root)
+}
+
+/** Whether `path` is `ancestor` or lies below it. */
+export function isWithin(path: string, ancestor: string): boolean {
+  return path === ancestor || path.startsWith(`${ancestor}.`) || path.startsWith(`${ancestor}[`)
+}
+
+export function joinPath(parent: string, key: string): string {
+  return parent ? `${parent}.${key}` : key
+}
+
+export function parentPath(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('.')))
+}

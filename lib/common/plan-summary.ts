@@ -1,0 +1,29 @@
+import type { Change, ChangeAction } from './plan'
+import { counted, listed } from './words'
+
+const VERBS: Record<Exclude<ChangeAction, 'none'>, string> = {
+  create: 'create',
+  update: 'update',
+  replace: 'replace',
+  delete: 'delete',
+  run: 'run',
+}
+
+/** `NodeGroup` as `node group`. */
+export function kindInWords(kind: string): string {
+  return kind.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
+}
+
+/** One sentence on what a plan does, like "Create node group hosts" or "Create 2 resources and delete 1". */
+export function summarisePlan(changes: readonly Pick<Change, 'action' | 'kind' | 'name' | 'calls'>[]): string {
+  const pending = changes.filter((change) => change.action !== 'none')
+  const [only] = pending
+  if (!only) return 'No changes'
+  if (pending.length === 1 && only.action === 'run' && only.calls[0]) return only.calls[0].summary
+  const parts = Object.entries(VERBS)
+    .map(([action, verb]) => ({ verb, count: pending.filter((change) => change.action === action).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ verb, count }, index) => `${verb} ${index === 0 ? counted(count, 'resource') : count}`)
+  const sentence = pending.length === 1 ? `${only.action} ${kindInWords(only.kind)} ${only.name}` : listed(parts)
+  return sentence.charAt(0).toUpperCase() + sentence.slice(1)
+}

@@ -1,0 +1,81 @@
+import type { HttpCall } from './google'
+import type { Json, JsonObject } from './json'
+import type { Problem } from './problem'
+
+export type ChangeAction = 'create' | 'update' | 'replace' | 'delete' | 'run' | 'none'
+
+/** From least to most harm. */
+export const DISRUPTIONS = ['none', 'control-plane', 'restarts-nodes', 'destroys'] as const
+export type Disruption = (typeof DISRUPTIONS)[number]
+
+export interface FieldChange {
+  path: string
+  label: string
+  /** `null`: not set. */
+  before: Json
+  after: Json
+  replaces: boolean
+  disruption: Disruption
+}
+
+export interface PreviewedCall extends HttpCall {
+  /** Like "Add 2 nodes". */
+  summary: string
+}
+
+/** A kind may add keys of its own for its drawing. */
+export interface Forecast extends JsonObject {
+  nextRuns?: string[]
+  nextStops?: string[]
+  rollout?: JsonObject
+}
+
+export interface Change {
+  id: string
+  kind: string
+  name: string
+  project: string
+  location?: string
+  action: ChangeAction
+  disruption: Disruption
+  /** The harm counted in words, a sentence each. */
+  harm: string[]
+  alsoDestroys: string[]
+  fields: FieldChange[]
+  calls: PreviewedCall[]
+  forecast?: Forecast
+}
+
+export interface Plan {
+  id: string
+  createdAt: string
+  author: string
+  /** In order of execution. */
+  changes: Change[]
+  warnings: Problem[]
+  /** Set once the plan has been applied. */
+  runId?: string
+}
+
+export interface PlanDefaults {
+  project?: string
+  region?: string
+  zone?: string
+}
+
+export interface PlanRequest {
+  resources?: Json[]
+  files?: { name: string; content: string }[]
+  actions?: JsonObject[]
+  defaults?: PlanDefaults
+  variables?: JsonObject
+  asOf?: string
+}
+
+export function needsConfirmation(change: Pick<Change, 'action'>): boolean {
+  return change.action === 'delete' || change.action === 'replace'
+}
+
+export function worstDisruption(disruptions: readonly Disruption[]): Disruption {
+  return DISRUPTIONS.findLast((level) => disruptions.includes(level)) ?? 'none'
+}

@@ -1,0 +1,50 @@
+export type RunStatus = 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled'
+export type StepStatus = 'pending' | 'running' | 'succeeded' | 'failed' | 'cancelled' | 'skipped'
+
+export interface RunError {
+  code: string
+  /** Keeps Google's own words. */
+  message: string
+}
+
+/** One call of a plan. */
+export interface Step {
+  changeId: string
+  summary: string
+  status: StepStatus
+  /** The name of Google's operation or job. */
+  operation?: string
+  /** 0 to 100, where Google reports it. */
+  progress?: number
+  /** Google's own progress in words, like "3 of 12 nodes done". */
+  detail?: string
+  /** What holds the step up, like a rate limit or another operation on the cluster. */
+  waitingFor?: string
+  startedAt?: string
+  endedAt?: string
+  error?: RunError
+}
+
+export interface RunSummary {
+  id: string
+  planId: string
+  status: RunStatus
+  /** One sentence on what the plan does. */
+  title: string
+  actor: string
+  projects: string[]
+  createdAt: string
+  endedAt?: string
+  error?: RunError
+}
+
+export interface Run extends RunSummary {
+  steps: Step[]
+  cancelRequested: boolean
+  /** The changes that were read back and found as planned. */
+  verified: string[]
+}
+
+export function hasEnded(status: RunStatus): boolean {
+  return status === 'succeeded' || status === 'failed' || status === 'cancelled'
+}

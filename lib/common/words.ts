@@ -1,0 +1,15 @@
+/** `3 nodes`, `1 node`. */
+export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`
+}
+
+/** `a, b and c`; past `limit`, `a, b and 7 more`. */
+export function listed(items: readonly string[], joiner: 'and' | 'or' = 'and', limit: number = 8): string {
+  const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} ${joiner} ${shown.at(-1)}`
+}
+
+/** A user's text inside a message, cut short so that a huge value can't swamp it. */
+export function quoted(text: string): string {
+  return `"${text.length > 80 ? `${text.slice(0, 80)}…` : text}"`
+}

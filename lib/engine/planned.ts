@@ -1,0 +1,73 @@
+import type { HttpCall } from '@/lib/common/google'
+import type { JsonObject } from '@/lib/common/json'
+import type { Change, Plan } from '@/lib/common/plan'
+import type { Problem } from '@/lib/common/problem'
+import type { Call } from '@/lib/resources/model/kind'
+import type { Ref } from '@/lib/resources/model/ref'
+
+/** What is asked of one resource, once its manifest has been checked. */
+export interface Intent {
+  ref: Ref
+  /** Unset: the resource is to be absent. */
+  wanted?: JsonObject
+  timeoutsMs?: { create?: number; update?: number; delete?: number }
+}
+
+export interface ActionIntent {
+  type: string
+  id: string
+  project: string
+  input: JsonObject
+}
+
+export interface PlannedCall extends Call {
+  http: HttpCall
+}
+
+/** A change with all that a run, a revert and a rule need. */
+export interface PlannedChange extends Omit<Change, 'calls'> {
+  ref: Ref
+  calls: PlannedCall[]
+  /** What it was planned from: a manifest's intent, or an action. */
+  source: { intent: Intent } | { action: ActionIntent }
+  /** The spec before; unset when the resource didn't exist. */
+  live?: JsonObject
+  /** The spec after; unset when the resource will not exist. For a replacement, all that creating it again needs. */
+  target?: JsonObject
+  /** The values that the read-back must show. */
+  expected?: JsonObject
+  incarnation?: string
+  /** Ids of earlier changes that must succeed first. */
+  dependsOn: string[]
+  /** The id that one run at a time holds. Changes with the same lock run one after another. */
+  lock?: string
+  /** For the whole change. */
+  timeoutMs: number
+}
+
+/** What planning gives, and what is stored. It holds no secret and never changes. */
+export interface PlanBody {
+  intents: Intent[]
+  actions: ActionIntent[]
+  /** Names and markers that planning made up, which planning again reuses. */
+  generated: Record<string, string>
+  changes: PlannedChange[]
+  warnings: Problem[]
+  projects: string[]
+}
+
+export interface StoredPlan extends PlanBody {
+  id: string
+  createdAt: string
+  author: string
+}
+
+export function publicChange(change: PlannedChange): Change {
+  const { id, kind, name, project, location, action, disruption, harm, alsoDestroys, fields, forecast } = change
+  const calls = change.calls.map(({ http, summary }) => ({ ...http, summary }))
+  return { id, kind, name, project, location, action, disruption, harm, alsoDestroys, fields, calls, forecast }
+}
+
+export function publicPlan({ id, createdAt, author, changes, warnings }: StoredPlan, runId?: string): Plan {
+  return { id, createdAt, author, changes: changes.map(publicChange), warnings, runId }
+}

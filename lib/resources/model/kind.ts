@@ -1,0 +1,213 @@
+import type { ZodType } from 'zod'
+import type { GoogleRequest } from '@/lib/common/google'
+import type { JsonObject } from '@/lib/common/json'
+import type { ChangeAction, Disruption, FieldChange, Forecast } from '@/lib/common/plan'
+import type { Cloud } from './cloud'
+import type { Alternatives, Field } from './field'
+import type { Identity, Ref } from './ref'
+
+export type Health = 'ok' | 'busy' | 'degraded' | 'failed'
+
+/** A resource as Google returned it. */
+export interface Sighting {
+  ref: Ref
+  /** Google's answer, without secrets. */
+  raw: JsonObject
+  /** The same in a manifest's terms, where those differ. Output-only fields may stay: they are pruned. */
+  spec?: JsonObject
+  /** Google's own word. */
+  status: string
+  health: Health
+  /** Differs once the resource has been deleted and made anew. */
+  incarnation?: string
+}
+
+export interface LiveResource extends Sighting {
+  /** Canonical, with input fields only. */
+  spec: JsonObject
+}
+
+export interface Listing {
+  sightings: Sighting[]
+  /** Zones or regions that didn't answer. What they hold is unknown, not deleted. */
+  unreachable: string[]
+}
+
+/** What shows that a call took effect, for when its answer was lost and its API has no request id. */
+export type Effect =
+  | { exists: boolean }
+  /** The resource holds these values. */
+  | { spec: JsonObject }
+  /** The answer's list under `items` (or the answer itself) holds one with these values, which stands for the lost answer. */
+  | { find: GoogleRequest; items?: string; match: JsonObject }
+
+/** A fingerprint in a call, which is refreshed before sending while the fields that it guards are as expected. */
+export interface Guard {
+  /** Its path in Google's answer. */
+  from: string
+  /** Its path in the request body. */
+  into: string
+  /** Paths in the spec, with the canonical values that they must still have (`null`: not set). */
+  expects: JsonObject
+}
+
+/** One write. It is plain data: a run sends it from the stored plan, perhaps after a restart. */
+export interface Call {
+  request: GoogleRequest
+  /** Like "Add 2 nodes". */
+  summary: string
+  disruption?: Disruption
+  /** A sentence that counts the harm. */
+  harm?: string
+  /** Needed outside Compute, and as `{ exists: false }` on every call that deletes the resource. */
+  effect?: Effect
+  guard?: Guard
+}
+
+/** Paths are relative to `spec`; a leading `/` names a key of the manifest itself, like `/location`. */
+export interface Report {
+  problem(path: string, message: string): void
+  warn(path: string, message: string): void
+}
+
+/** Another resource of the same plan. */
+export interface Peer {
+  ref: Ref
+  action: ChangeAction
+  live?: JsonObject
+  /** Unset when it will not exist. */
+  target?: JsonObject
+}
+
+export interface Peers {
+  /** Whether the request names the resource. */
+  named(id: string): boolean
+  /** In `resolve` and `expand`, only kinds earlier in the registry are sure to be found. */
+  find(id: string): Peer | undefined
+  ofKind(kind: string): Peer[]
+}
+
+export interface Planning {
+  cloud: Cloud
+  report: Report
+  /** Where forecasts start. */
+  now: Date
+  /** A value made once for this resource and key, which planning the stored plan again reuses. */
+  generate(key: string, make: () => string): string
+}
+
+export interface ResolveContext extends Planning {
+  ref: Ref
+  live?: LiveResource
+  /** What the manifest names, checked and canonical. It may hold `null`. */
+  wanted: JsonObject
+  peers: Peers
+}
+
+export interface ChangeContext extends ResolveContext {
+  action: ChangeAction
+  /** The whole spec that will result; the live one on delete. For the create of a replacement, what was carried over. */
+  target: JsonObject
+  fields: FieldChange[]
+  /** Whether a field at or below one of the paths changes. On create, whether it is set. */
+  changed(...paths: string[]): boolean
+}
+
+export type CallBuilder = (context: ChangeContext) => Call[] | Promise<Call[]>
+export type Updater = (context: ChangeContext, fields: FieldChange[]) => Call[] | Promise<Call[]>
+
+export interface ChildManifest {
+  manifest: JsonObject
+  /** Where its `spec` stands in the parent's, so that problems point there: `nodePools[1]`. */
+  at: string
+}
+
+export interface QuotaNeed {
+  /** The field that causes it. */
+  path: string
+  region: string
+  /** Like `N2_CPUS`; `CPUS` is used where the region has no such metric. */
+  metric: string
+  amount: number
+}
+
+export interface ActionOutcome {
+  /** What the action is about. */
+  ref: Ref
+  calls: Call[]
+  forecast?: Forecast
+  /** The id to hold while it runs. Unset: none, so that it can cancel what another run waits for. */
+  lock?: string
+  timeoutMs: number
+  incarnation?: string
+}
+
+/** A day-two action, such as running patches now. It is planned and applied like any change. */
+export interface Action<Input = JsonObject> {
+  /** Checks the whole entry of `actions`, but for `type` and `id`. */
+  input: ZodType<Input>
+  /** `id` starts with `projects/<project>/`. Paths in reports are keys of the entry. `undefined` after a problem. */
+  plan(context: Planning & { id: string; project: string; input: Input }): Promise<ActionOutcome | undefined>
+}
+
+export interface Preset {
+  label: string
+  hint: string
+  spec: JsonObject
+}
+
+/** All that is known about one kind. The hooks are listed in the order in which planning calls them. */
+export interface Kind {
+  name: string
+  /** Like "Node group". */
+  label: string
+  plural: string
+  /** Its segment in the console's URLs. */
+  slug: string
+  /** One sentence for someone who has never used one. */
+  about: string
+  identity: Identity
+  /** Its type in `googleapis`, like `compute_beta.NodeGroup`. */
+  googleType: string
+  /** Paths that are output only although Google's types don't say so, or that only repeat another. */
+  ignoredPaths?: readonly string[]
+  /** Undeclared paths that hold enum values, which may be given in any letter case. */
+  enumPaths?: readonly string[]
+  /** `advanced` sections start folded. */
+  sections: Record<string, { label: string; help?: string; advanced?: boolean }>
+  fields: readonly Field[]
+  alternatives?: readonly Alternatives[]
+  /** What a new form starts with. */
+  starter?: JsonObject
+  presets?: readonly Preset[]
+  timeoutsMs: { create: number; update: number; delete: number }
+
+  read(cloud: Cloud, ref: Ref): Promise<Sighting | undefined>
+  /** Every one in the project, with calls that grow with pages and not with resources. */
+  list(cloud: Cloud, project: string): Promise<Listing>
+
+  /** Rewrites the wanted spec before it is compared: other spellings, aliases, values that depend on the live one. */
+  resolve?(context: ResolveContext): JsonObject | Promise<JsonObject>
+  /** The spec that a replacement creates: `target` less what Google derived or refuses on create. */
+  carryOver?(context: ChangeContext): JsonObject
+  /** The manifests that `children` fields stand for, when the resource exists and stays. */
+  expand?(context: ChangeContext): ChildManifest[] | Promise<ChildManifest[]>
+  /** Cross-field rules on a whole spec. A problem that the live resource already has doesn't block other edits. */
+  rules?(spec: JsonObject, report: Report, ref: Ref): void
+  /** Rules that need the cloud, the live resource or the rest of the plan. Not called when nothing changes. */
+  check?(context: ChangeContext): void | Promise<void>
+  create: CallBuilder
+  /** Keyed by the `call` of fields' change rules, in the order in which the calls are sent. */
+  updates: Record<string, Updater>
+  delete: CallBuilder
+  alsoDestroys?(context: ChangeContext): string[]
+  forecast?(context: ChangeContext): Forecast | undefined | Promise<Forecast | undefined>
+  quotaNeeds?(context: ChangeContext): Promise<QuotaNeed[]>
+
+  /** Ids that the spec refers to: they are made first and deleted last. A parent counts without being named. */
+  references?(spec: JsonObject, ref: Ref): string[]
+  /** Further ids of the plan that must finish before this change starts. */
+  runsAfter?(context: ChangeContext): string[]
+  /** Keyed by the `type` of an entry in a request's `actions`. */
+  actions?: Record<string, Action<unknown>>
+}
