@@ -1,0 +1,95 @@
+import { Hono, type HonoRequest } from 'hono'
+import { z } from 'zod'
+import type { ApiRequest } from '../core/api'
+import { sendInternally } from '../core/dispatch'
+import { ApiError } from '../core/errors'
+import type { World } from '../world'
+import { editRequest, faultRequest, latencyRequest, requestsQuery } from './schemas'
+
+/** The emulator's own API, under `/emulator/v1`. */
+export function controlRoutes(world: World): Hono {
+  const app = new Hono()
+
+  // A web page cannot send this header to another origin unasked, so no site can reset a visitor's emulator.
+  app.use(async (c, next) => {
+    if (!c.req.header('authorization'))
+      throw new ApiError('UNAUTHENTICATED', 'Send "Authorization: Bearer" and any token.')
+    await next()
+  })
+
+  app.get('/faults', (c) => c.json({ items: world.faults.list() }))
+  app.post('/faults', async (c) => c.json(world.faults.arrange(await bodyOf(c.req, faultRequest)), 201))
+  app.delete('/faults', (c) => {
+    world.faults.clear()
+    return c.json({})
+  })
+  app.delete('/faults/:id', (c) => {
+    if (!world.faults.remove(c.req.param('id'))) throw new ApiError('NOT_FOUND', 'No such fault. It may have run out.')
+    return c.json({})
+  })
+
+  app.get('/latency', (c) => c.json({ ms: world.latencyMs }))
+  app.put('/latency', async (c) => {
+    world.latencyMs = (await bodyOf(c.req, latencyRequest)).ms
+    return c.json({ ms: world.latencyMs })
+  })
+
+  app.get('/requests', (c) => {
+    const { after, limit, project, only } = checked(requestsQuery, c.req.query())
+    const items = world.log.list(only).filter((item) => item.sequence > after && (!project || item.project === project))
+    return c.json({ items: limit ? items.slice(-limit) : items, droppedWrites: world.log.droppedWrites })
+  })
+  app.delete('/requests', (c) => {
+    world.log.clear()
+    return c.json({})
+  })
+
+  app.post('/edits', async (c) => {
+    const { id } = await bodyOf(c.req, editRequest)
+    const call = editAsColleague(world, id)
+    await world.save()
+    return c.json({ id, call })
+  })
+
+  app.post('/reset', async (c) => {
+    const { demo = world.options.demo } = await bodyOf(c.req, z.strictObject({ demo: z.boolean().optional() }))
+    world.reset(demo)
+    return c.json({ demo })
+  })
+
+  return app
+}
+
+function editAsColleague(world: World, id: string): ApiRequest {
+  const [, project, path] = /^projects\/([^/]+)\/(.+)$/.exec(id) ?? []
+  if (!project || !path) throw new ApiError('INVALID_ARGUMENT', `id: "${id}" must start with projects/PROJECT/.`)
+  const moment = world.settle()
+  const context = world.cloud.context(project, { ...moment, isWrite: false })
+  for (const api of world.apis) {
+    const call = api.colleagueEdit?.(context, path)
+    if (!call) continue
+    sendInternally(world.cloud, world.apis, call, moment.now)
+    return call
+  }
+  throw new ApiError('INVALID_ARGUMENT', `id: "${id}" is not a kind of resource that can be edited in place.`)
+}
+
+async function bodyOf<Schema extends z.ZodType>(request: HonoRequest, schema: Schema): Promise<z.output<Schema>> {
+  const text = await request.text()
+  let body: unknown
+  try {
+    body = JSON.parse(text || '{}')
+  } catch {
+    throw new ApiError('INVALID_ARGUMENT', 'The body is not JSON.')
+  }
+  return checked(schema, body)
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  const problems = result.error.issues.map(({ path, message }) =>
+    path.length ? `${path.join('.')}: ${message}` : message,
+  )
+  throw new ApiError('INVALID_ARGUMENT', problems.join('; '))
+}

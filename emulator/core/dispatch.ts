@@ -1,0 +1,69 @@
+import type { Api, ApiRequest, Call, Context } from './api'
+import type { Cloud, Moment } from './cloud'
+import { ApiError } from './errors'
+import type { Route } from './route'
+
+export interface Match {
+  api: Api
+  route: Route
+  params: Record<string, string>
+}
+
+/** The parts of a call that depend on who sends it: a client over HTTP, or the emulator itself. */
+export type Caller = Pick<
+  Call,
+  'header' | 'operationFate' | 'unreachableZones' | 'isPermitted' | 'markRepeated' | 'waitFor'
+>
+
+export function findRoute(apis: Api[], method: string, path: string): Match | undefined {
+  for (const api of apis) {
+    for (const route of api.routes) {
+      const found = route.method === method && route.pattern.exec(path)
+      if (found) return { api, route, params: { ...found.groups } }
+    }
+  }
+  return undefined
+}
+
+export function runRoute(
+  cloud: Cloud,
+  { route, params }: Match,
+  request: { query: URLSearchParams; body: unknown },
+  moment: Omit<Moment, 'isWrite'>,
+  caller: Caller,
+): unknown {
+  const enter = (project: string): Context => cloud.context(project, { ...moment, isWrite: route.isWrite })
+  // Only Resource Manager's lists name no project, and they use nothing but `allProjects`.
+  const context = params.project === undefined ? ({ now: moment.now } as Context) : enter(params.project)
+  return route.handle({
+    ...context,
+    ...request,
+    ...caller,
+    params,
+    settle: () => cloud.settle(moment),
+    allProjects: () => cloud.projects,
+  })
+}
+
+/** Sends a call from inside, past authentication and faults. Its operation finishes at once. */
+export function sendInternally(
+  cloud: Cloud,
+  apis: Api[],
+  { method, path, body = {} }: ApiRequest,
+  now: number,
+): unknown {
+  const url = new URL(path, 'http://emulator')
+  const match = findRoute(apis, method, url.pathname)
+  if (!match) throw new ApiError('NOT_FOUND', `No such method: ${method} ${url.pathname}`)
+  const moment = { now, operationMs: 0 }
+  const answer = runRoute(cloud, match, { query: url.searchParams, body: structuredClone(body) }, moment, {
+    header: () => undefined,
+    operationFate: () => ({ durationMs: 0, vanishes: false }),
+    unreachableZones: () => [],
+    isPermitted: () => true,
+    markRepeated: () => undefined,
+    waitFor: () => Promise.resolve(),
+  })
+  cloud.settle(moment)
+  return answer
+}
