@@ -1,0 +1,28 @@
+import { ROLES, type Actor, type Role } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import { listed, quoted } from '@/lib/common/words'
+
+export function hasRole(actor: Actor, role: Role): boolean {
+  return ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
+}
+
+/** The projects that someone is limited to. An admin never is. */
+export function scopeOf(actor: Actor): string[] | undefined {
+  return actor.role === 'admin' ? undefined : actor.projects
+}
+
+/** Throws `forbidden` unless the actor has the role, or a higher one, in all of the projects. */
+export function authorize(actor: Actor, role: Role, projects: readonly string[] = []): void {
+  if (!hasRole(actor, role)) {
+    throw new AppError('forbidden', `This needs the ${role} role, and yours is ${actor.role}. An admin can change it.`)
+  }
+  const outside = projectsOutside(scopeOf(actor), projects)
+  if (outside) throw new AppError('forbidden', `You have no access to ${outside}. An admin can give it to you.`)
+}
+
+/** Names the projects that a scope leaves out, if there are any. */
+export function projectsOutside(scope: readonly string[] | undefined, projects: readonly string[]): string | undefined {
+  const outside = scope ? [...new Set(projects)].filter((project) => !scope.includes(project)) : []
+  if (outside.length === 0) return undefined
+  return `${outside.length === 1 ? 'project' : 'projects'} ${listed(outside.map(quoted))}`
+}

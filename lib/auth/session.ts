@@ -1,0 +1,38 @@
+import { getToken } from 'next-auth/jwt'
+import type { Settings } from '@/lib/settings'
+import { isLoopback } from '@/lib/settings/loopback'
+import { deriveKey } from './secrets'
+
+export const SESSION_SECONDS = 12 * 60 * 60
+
+/** What the cookie holds. It has no role: that is looked up for every request. */
+export interface Session {
+  email: string
+  /** The id of the provider that signed the person in. */
+  provider: string
+}
+
+export interface SessionCookie {
+  name: string
+  secret: string
+  secure: boolean
+}
+
+/** Only where nothing real can be changed and nobody else can connect. */
+export function allowsOneClick({ target, host, publicUrl }: Settings): boolean {
+  return target.type === 'emulator' && target.builtIn && isLoopback(host) && !publicUrl
+}
+
+export function sessionCookie(settings: Settings): SessionCookie {
+  const secure = settings.publicUrl?.startsWith('https:') ?? false
+  // Browsers share cookies between ports, so two consoles on one machine need two names.
+  const suffix = deriveKey(settings, 'cookie name').slice(0, 8)
+  return { name: `${secure ? '__Host-' : ''}plumbline-${suffix}`, secret: deriveKey(settings, 'session'), secure }
+}
+
+export async function readSession(settings: Settings, headers: Headers): Promise<Session | undefined> {
+  const { name, secret } = sessionCookie(settings)
+  const req = { headers: { cookie: headers.get('cookie') ?? '' } }
+  const { email, provider } = (await getToken({ req, secret, cookieName: name })) ?? {}
+  return email && typeof provider === 'string' ? { email, provider } : undefined
+}

@@ -1,0 +1,7 @@
+/** `serve` puts each request's path and query in this header, because Next doesn't tell a layout where it is. */
+export const REQUEST_PATH_HEADER = 'x-plumbline-path'
+
+/** A place to return to after sign-in. Anything that could lead to another site gives the home page. */
+export function localPath(path: unknown): string {
+  return typeof path === 'string' && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/'
+}

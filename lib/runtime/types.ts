@@ -1,0 +1,17 @@
+import type { Logger } from '@/lib/common/log'
+import type { Runner } from '@/lib/engine/run'
+import type { Gcp } from '@/lib/gcp'
+import type { Settings } from '@/lib/settings'
+import type { Store } from '@/lib/store'
+
+/** All that lives as long as the server. There is one in a process, shared by pages, routes and workers. */
+export interface Runtime {
+  settings: Settings
+  log: Logger
+  store: Store
+  gcp: Gcp
+  runner: Runner
+  /** Aborted as soon as the server begins to stop: streams and timers end on it. */
+  stopping: AbortSignal
+  stop(): Promise<void>
+}

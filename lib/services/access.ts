@@ -1,0 +1,29 @@
+import { authorize, projectsOutside, scopeOf } from '@/lib/auth/authorize'
+import type { Actor, Role } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import type { Runtime } from '@/lib/runtime'
+
+/** Throws `forbidden` unless the actor has the role in these projects, and this console may touch them. */
+export function requireAccess(
+  { settings }: Pick<Runtime, 'settings'>,
+  actor: Actor,
+  role: Role,
+  projects: readonly string[] = [],
+): void {
+  authorize(actor, role, projects)
+  const outside = projectsOutside(settings.projects, projects)
+  if (outside) {
+    throw new AppError(
+      'forbidden',
+      `This console may not reach ${outside}. Its projects are set in PLUMBLINE_PROJECTS.`,
+    )
+  }
+}
+
+/** The only projects that the actor may see. Unset: all that the credentials reach. */
+export function visibleProjects({ settings }: Pick<Runtime, 'settings'>, actor: Actor): string[] | undefined {
+  const scope = scopeOf(actor)
+  return scope && settings.projects
+    ? scope.filter((project) => settings.projects?.includes(project))
+    : (scope ?? settings.projects)
+}

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto'
+import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { AppError, messageOf } from '@/lib/common/errors'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+const OWNER_ONLY_FOLDER = 0o700
+const OWNER_ONLY_FILE = 0o600
+
+export function dataFolder(env: Environment): string {
+  return resolve(env.PLUMBLINE_DATA_DIR?.trim() || join(homedir(), '.plumbline'))
+}
+
+export function makePrivateFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true, mode: OWNER_ONLY_FOLDER })
+  } catch (error) {
+    throw new AppError(
+      'unavailable',
+      `The folder ${folder} can't be made (${messageOf(error)}). Set PLUMBLINE_DATA_DIR to a folder that you may write to.`,
+    )
+  }
+}
+
+export function randomSecret(): string {
+  return randomBytes(32).toString('base64url')
+}
+
+/** Readers see the old file or the whole new one, and nobody else sees either. */
+export function writePrivateFile(path: string, text: string): void {
+  renameSync(writeDraft(path, text), path)
+}
+
+/** The folder's secret, made on first use. */
+export function storedSecret(dataDir: string): string {
+  const path = join(dataDir, 'secret')
+  if (!existsSync(path)) createOnce(path, `${randomSecret()}\n`)
+  chmodSync(path, OWNER_ONLY_FILE)
+  const secret = readFileSync(path, 'utf8').trim()
+  if (!secret) throw new AppError('unavailable', `${path} is empty. Restore it, or remove it to get a new secret.`)
+  return secret
+}
+
+/** Unlike a rename, a link fails if the file exists: replicas that start together agree on the first one's. */
+function createOnce(path: string, text: string): void {
+  const draft = writeDraft(path, text)
+  try {
+    linkSync(draft, path)
+  } catch (error) {
+    if (!existsSync(path)) throw error
+  } finally {
+    rmSync(draft)
+  }
+}
+
+function writeDraft(path: string, text: string): string {
+  makePrivateFolder(dirname(path))
+  const draft = `${path}.${randomBytes(6).toString('hex')}`
+  writeFileSync(draft, text, { mode: OWNER_ONLY_FILE, flag: 'wx', flush: true })
+  return draft
+}

@@ -1,0 +1,36 @@
+import type { LevelWithSilent } from 'pino'
+
+/** Where calls to Google go. */
+export type Target = { type: 'google'; endpoint?: string } | { type: 'emulator'; builtIn: boolean; endpoint: string }
+
+/** What the environment and the flags say. */
+export interface GivenSettings {
+  dataDir: string
+  /** Names the target, like `google` or `emulator`. Records made under one key are never used under another. */
+  targetKey: string
+  /** The folder in `dataDir` for this target's embedded database. */
+  targetDir: string
+  live: boolean
+  endpoint?: string
+  /** The address that the server listens on. */
+  host: string
+  /** The origin that people reach the console at, when a proxy stands before it. */
+  publicUrl?: string
+  databaseUrl?: string
+  secret?: string
+  /** Unset: Application Default Credentials. */
+  accessToken?: string
+  billingProject?: string
+  /** Unset: all that the credentials reach. */
+  projects?: string[]
+  adminToken?: string
+  logLevel: LevelWithSilent
+}
+
+/** The settings of a running console: what was given, and what was generated or started for it. */
+export interface Settings extends Omit<GivenSettings, 'live' | 'endpoint'> {
+  target: Target
+  secret: string
+  /** Lets the CLI in on this machine. New at each start. */
+  localToken: string
+}
