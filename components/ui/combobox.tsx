@@ -1,0 +1,117 @@
+'use client'
+
+import { Check, ChevronsUpDown } from 'lucide-react'
+import { Popover } from 'radix-ui'
+import { useId, useState, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react'
+import type { Option } from '@/lib/resources/model/field'
+import { Input } from './input'
+
+const MOST_SHOWN = 100
+
+interface ComboboxProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
+  value: string
+  onChange(value: string): void
+  options: readonly Option[]
+  /** Shown when no option is: that they are loading, or why there are none. */
+  emptyText?: string
+}
+
+function matching(options: readonly Option[], text: string): Option[] {
+  const words = text.toLowerCase().split(/\s+/)
+  return options.filter(({ value, label = '', hint = '' }) => {
+    const haystack = `${value} ${label} ${hint}`.toLowerCase()
+    return words.every((word) => haystack.includes(word))
+  })
+}
+
+function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}
+
+/** A text input with suggestions. Any other text may be typed, which cmdk's list of commands doesn't allow. */
+export function Combobox({ value, onChange, options, emptyText, onBlur, ...input }: ComboboxProps): ReactNode {
+  const listId = useId()
+  const [list, setList] = useState<{ filter: string; active: number }>()
+  const shown = list ? matching(options, list.filter).slice(0, MOST_SHOWN) : []
+  const expanded = shown.length > 0
+  const active = list && shown[list.active]
+  const showAll = (): void => setList({ filter: '', active: options.findIndex((option) => option.value === value) })
+
+  function pick(option: Option): void {
+    onChange(option.value)
+    setList(undefined)
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && list) {
+      event.preventDefault()
+      return active ? pick(active) : setList(undefined)
+    }
+    if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return
+    event.preventDefault()
+    if (!list) return showAll()
+    const next = list.active + (event.key === 'ArrowDown' ? 1 : -1)
+    setList({ ...list, active: next < 0 ? shown.length - 1 : next % Math.max(1, shown.length) })
+  }
+
+  return (
+    <Popover.Root
+      open={expanded || Boolean(list && emptyText && options.length === 0)}
+      onOpenChange={() => setList(undefined)}
+    >
+      <Popover.Anchor className="relative min-w-0 flex-1">
+        <Input
+          {...input}
+          role="combobox"
+          aria-autocomplete="list"
+          aria-expanded={expanded}
+          aria-controls={expanded ? listId : undefined}
+          aria-activedescendant={active && `${listId}-${list.active}`}
+          className="pr-8"
+          value={value}
+          onChange={({ target }) => {
+            onChange(target.value)
+            setList({ filter: target.value, active: -1 })
+          }}
+          onClick={showAll}
+          onKeyDown={onKeyDown}
+          onBlur={(event) => {
+            setList(undefined)
+            onBlur?.(event)
+          }}
+        />
+        <ChevronsUpDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
+      </Popover.Anchor>
+      <Popover.Content
+        id={listId}
+        role={expanded ? 'listbox' : 'status'}
+        aria-label="Suggestions"
+        align="start"
+        sideOffset={4}
+        className="floating max-h-64 w-(--radix-popover-trigger-width) min-w-56 overflow-y-auto"
+        // Focus stays in the input throughout; leaving it is what closes the list.
+        onOpenAutoFocus={(event) => event.preventDefault()}
+        onCloseAutoFocus={(event) => event.preventDefault()}
+        onInteractOutside={(event) => event.preventDefault()}
+        onMouseDown={(event) => event.preventDefault()}
+      >
+        {shown.map((option, index) => (
+          <div
+            key={option.value}
+            id={`${listId}-${index}`}
+            ref={option === active ? scrollIntoView : undefined}
+            role="option"
+            aria-selected={option === active}
+            className="floating-item flex-wrap gap-y-0 hover:bg-sunken"
+            onClick={() => pick(option)}
+          >
+            <span className="wrap-anywhere">{option.label ?? option.value}</span>
+            {option.value === value && <Check className="size-3.5 text-accent" />}
+            {option.hint && <span className="ml-auto text-xs text-muted">{option.hint}</span>}
+          </div>
+        ))}
+        {!expanded && <p className="px-2 py-1.5 text-xs text-muted">{emptyText}</p>}
+      </Popover.Content>
+    </Popover.Root>
+  )
+}

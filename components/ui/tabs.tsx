@@ -1,0 +1,47 @@
+'use client'
+
+import Link from 'next/link'
+import { Tabs as Radix } from 'radix-ui'
+import type { ReactNode } from 'react'
+
+const BAR = 'flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]'
+const TAB =
+  'flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink ' +
+  'aria-selected:border-ink aria-selected:text-ink aria-[current]:border-ink aria-[current]:text-ink'
+
+/** Tabs within a page. What should survive a reload belongs in `LinkTabs`. */
+export function Tabs({ label, tabs }: { label: string; tabs: { label: string; content: ReactNode }[] }): ReactNode {
+  return (
+    <Radix.Root defaultValue="0">
+      <Radix.List aria-label={label} className={BAR}>
+        {tabs.map((tab, index) => (
+          <Radix.Trigger key={tab.label} value={String(index)} className={TAB}>
+            {tab.label}
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
+      {tabs.map((tab, index) => (
+        <Radix.Content key={tab.label} value={String(index)} className="pt-4">
+          {tab.content}
+        </Radix.Content>
+      ))}
+    </Radix.Root>
+  )
+}
+
+interface LinkTabsProps {
+  label: string
+  tabs: { label: ReactNode; href: string; current: boolean }[]
+}
+
+export function LinkTabs({ label, tabs }: LinkTabsProps): ReactNode {
+  return (
+    <nav aria-label={label} className={BAR}>
+      {tabs.map((tab) => (
+        <Link key={tab.href} href={tab.href} aria-current={tab.current ? 'page' : undefined} className={TAB}>
+          {tab.label}
+        </Link>
+      ))}
+    </nav>
+  )
+}

@@ -1,0 +1,106 @@
+'use client'
+
+import { useSyncExternalStore, type ReactNode } from 'react'
+
+const FORMATS = {
+  full: { year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' },
+  weekday: {
+    weekday: 'short',
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    timeZoneName: 'short',
+  },
+  date: { year: 'numeric', month: 'short', day: 'numeric' },
+  time: { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' },
+} satisfies Record<string, Intl.DateTimeFormatOptions>
+
+export type TimeFormat = keyof typeof FORMATS
+
+export function formatTime(at: string | Date, timeZone: string, format: TimeFormat = 'full'): string {
+  return new Date(at).toLocaleString('en-US', { ...FORMATS[format], hourCycle: 'h23', timeZone })
+}
+
+/** Like `45s`, `3m 20s`, `2h 5m` or `3d 4h`. */
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000))
+  const parts = [
+    [Math.floor(seconds / 86_400), 'd'],
+    [Math.floor(seconds / 3600) % 24, 'h'],
+    [Math.floor(seconds / 60) % 60, 'm'],
+    [seconds % 60, 's'],
+  ] as const
+  const first = parts.findIndex(([count]) => count > 0)
+  if (first < 0) return '0s'
+  return parts
+    .slice(first, first + 2)
+    .flatMap(([count, unit]) => (count > 0 ? `${count}${unit}` : []))
+    .join(' ')
+}
+
+function formatRelative(ms: number): string {
+  const minutes = Math.abs(ms) / 60_000
+  if (minutes < 1) return ms > 5000 ? 'in under a minute' : 'just now'
+  const [size, unit] =
+    minutes < 60 ? [1, 'minute' as const] : minutes < 1440 ? [60, 'hour' as const] : [1440, 'day' as const]
+  return new Intl.RelativeTimeFormat('en-US').format(Math.trunc(ms / 60_000 / size), unit)
+}
+
+let viewerZone: string | undefined
+const neverChanges = () => (): void => {}
+
+/** The viewer's time zone; UTC while the server renders, since it can't know. */
+export function useViewerZone(): string {
+  return useSyncExternalStore(
+    neverChanges,
+    () => (viewerZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone),
+    () => 'UTC',
+  )
+}
+
+function everySecond(notify: () => void): () => void {
+  const timer = setInterval(notify, 1000)
+  return () => clearInterval(timer)
+}
+
+/** Text that depends on the present moment; `undefined` while the server renders. */
+function useClockText(text: (now: number) => string): string | undefined {
+  return useSyncExternalStore(
+    everySecond,
+    () => text(Date.now()),
+    () => undefined,
+  )
+}
+
+/** An instant in the viewer's zone, or in `zone`. */
+export function Time({ at, format, zone }: { at: string; format?: TimeFormat; zone?: string }): ReactNode {
+  const viewer = useViewerZone()
+  return (
+    // Node's and the browser's locale data may spell a zone differently.
+    <time dateTime={at} className="whitespace-nowrap tabular-nums" suppressHydrationWarning>
+      {formatTime(at, zone ?? viewer, format)}
+    </time>
+  )
+}
+
+/** Like "5 minutes ago", with the exact time on hover. */
+export function RelativeTime({ at }: { at: string }): ReactNode {
+  const exact = formatTime(at, useViewerZone())
+  const relative = useClockText((now) => formatRelative(Date.parse(at) - now))
+  return (
+    <time dateTime={at} title={exact} className="whitespace-nowrap" suppressHydrationWarning>
+      {relative ?? exact}
+    </time>
+  )
+}
+
+/** How long something took; it counts up while `to` is unset. */
+export function Elapsed({ from, to }: { from: string; to?: string }): ReactNode {
+  const soFar = useClockText((now) => (to ? '' : formatDuration(now - Date.parse(from))))
+  return (
+    <span className="whitespace-nowrap tabular-nums">
+      {to ? formatDuration(Date.parse(to) - Date.parse(from)) : soFar}
+    </span>
+  )
+}

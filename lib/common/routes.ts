@@ -1,0 +1,39 @@
+import type { JsonObject } from './json'
+
+type Query = Record<string, string | undefined>
+
+/** What a create form opens with. */
+export interface Prefill {
+  project?: string
+  location?: string
+  parent?: string
+  name?: string
+  spec?: JsonObject
+}
+
+/** Unset and empty values are left out. */
+export function withQuery(path: string, query: Query = {}): string {
+  const search = new URLSearchParams(Object.entries(query).flatMap(([key, value]) => (value ? [[key, value]] : [])))
+  return search.size > 0 ? `${path}?${search}` : path
+}
+
+function idPath(id: string): string {
+  return id.split('/').map(encodeURIComponent).join('/')
+}
+
+/** Every page's URL. A resource's page is at its id; other pages take the chosen project as `?project=`. */
+export const routes = {
+  home: (query?: Query): string => withQuery('/', query),
+  list: (kind: { slug: string }, query?: Query): string => withQuery(`/${kind.slug}`, query),
+  create: (kind: { slug: string }, { spec, ...address }: Prefill = {}): string =>
+    withQuery(`/${kind.slug}/new`, { ...address, spec: spec && JSON.stringify(spec) }),
+  resource: (id: string, query?: Query): string => withQuery(`/${idPath(id)}`, query),
+  /** `spec` holds edits that the form opens with; `null` clears a field. */
+  edit: (id: string, spec?: JsonObject): string =>
+    withQuery(`/edit/${idPath(id)}`, { spec: spec && JSON.stringify(spec) }),
+  delete: (id: string): string => `/delete/${idPath(id)}`,
+  plan: (id: string): string => `/plans/${encodeURIComponent(id)}`,
+  run: (id: string): string => `/runs/${encodeURIComponent(id)}`,
+  activity: (query?: Query): string => withQuery('/activity', query),
+  emulator: (query?: Query): string => withQuery('/emulator', query),
+}
