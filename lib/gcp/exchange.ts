@@ -1,0 +1,78 @@
+import { isAppError } from '@/lib/common/errors'
+import type { GoogleRequest } from '@/lib/common/google'
+import { isObject } from '@/lib/common/json'
+import { invoke, type HttpOptions } from './clients'
+import { discardToken, type Caller, type Credentials } from './credentials'
+import { credentialsError, errorFromAnswer, networkError, type HttpAnswer } from './errors'
+
+export interface Exchange {
+  credentials: Credentials
+  caller: Caller
+  endpoint?: string
+  headers: Record<string, string>
+  timeoutMs: number
+  signal?: AbortSignal
+  beforeSend?: () => Promise<void>
+}
+
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]']
+
+export function isLoopback(endpoint: string): boolean {
+  return LOOPBACK.includes(new URL(endpoint).hostname)
+}
+
+/** Sends a request once. */
+export function exchange<Answer>(request: GoogleRequest<Answer>, terms: Exchange): Promise<Answer> {
+  return invoke(request, async (options) => ({ data: (await send(options, terms)) as Answer }), terms.endpoint)
+}
+
+async function send(options: HttpOptions, terms: Exchange): Promise<unknown> {
+  const { signal, timeoutMs } = terms
+  const cutOff = new AbortController()
+  const abort = (): void => cutOff.abort()
+  let timer: NodeJS.Timeout | undefined
+  let veto: { reason: unknown } | undefined
+
+  // The adapter runs once the token is in hand: the last moment at which the call can be held back.
+  const adapter: HttpOptions['adapter'] = async (prepared, transmit) => {
+    try {
+      await terms.beforeSend?.()
+      signal?.throwIfAborted()
+    } catch (reason) {
+      veto = { reason }
+      throw reason
+    }
+    // Set here because the library would put the credentials' own quota project in place of the setting.
+    for (const [name, value] of Object.entries(terms.headers)) prepared.headers.set(name, value)
+    timer = setTimeout(abort, timeoutMs)
+    return transmit({ ...prepared, signal: cutOff.signal })
+  }
+
+  signal?.throwIfAborted()
+  signal?.addEventListener('abort', abort)
+  try {
+    const client = await terms.credentials(terms.caller)
+    const answer: HttpAnswer = await client.request({
+      ...options,
+      adapter,
+      noProxy: LOOPBACK,
+      responseType: 'json',
+      redirect: 'manual',
+      // Were it to see a 401 or 403, the auth library would send the call again.
+      validateStatus: () => true,
+    })
+    if (answer.status === 401) discardToken(client)
+    if (answer.status === 204) return {}
+    if (answer.status < 300 && isObject(answer.data)) return answer.data
+    throw errorFromAnswer(answer, terms.caller.project)
+  } catch (error) {
+    if (veto) throw veto.reason
+    signal?.throwIfAborted()
+    if (isAppError(error)) throw error
+    if (!timer) throw credentialsError(error)
+    throw networkError(cutOff.signal.aborted ? `no answer in ${timeoutMs / 1000} seconds` : error)
+  } finally {
+    clearTimeout(timer)
+    signal?.removeEventListener('abort', abort)
+  }
+}
