@@ -14,6 +14,8 @@ export interface Context {
   schedule<Data>(task: Task<Data>, delayMs: number, data: Data): void
   /** The same instant in another project, named by id or number. */
   inProject(idOrNumber: string): Context
+  /** For reading; to change one, go through `inProject`. */
+  allProjects(): Project[]
 }
 
 /** What arranged faults have decided for the operation that a call starts. */
@@ -42,7 +44,6 @@ export interface Call<Params = Record<string, string>> extends Context {
   markRepeated(): void
   /** Resolves once `isDone` holds, after `limitMs`, or when the caller hangs up. */
   waitFor(isDone: () => boolean, limitMs: number): Promise<void>
-  allProjects(): Project[]
 }
 
 export interface ApiRequest {

@@ -50,6 +50,7 @@ export class Cloud {
       now: moment.now,
       pace: (usualMs) => moment.operationMs ?? usualMs,
       inProject: (other) => this.context(other, moment),
+      allProjects: () => this.projects,
       schedule: ({ name }, delayMs, data) => {
         if (!this.#tasks.has(name)) throw new Error(`The task ${name} is not listed in any API's tasks.`)
         const dueAt = moment.now + Math.max(0, delayMs)

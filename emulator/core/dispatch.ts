@@ -34,14 +34,14 @@ export function runRoute(
 ): unknown {
   const enter = (project: string): Context => cloud.context(project, { ...moment, isWrite: route.isWrite })
   // Only Resource Manager's lists name no project, and they use nothing but `allProjects`.
-  const context = params.project === undefined ? ({ now: moment.now } as Context) : enter(params.project)
+  const context =
+    params.project === undefined ? ({ allProjects: () => cloud.projects } as Context) : enter(params.project)
   return route.handle({
     ...context,
     ...request,
     ...caller,
     params,
     settle: () => cloud.settle(moment),
-    allProjects: () => cloud.projects,
   })
 }
 

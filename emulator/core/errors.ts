@@ -33,6 +33,7 @@ interface ErrorOptions {
 /** A refusal. Throw it from a route; it is written in the shape of that route's API. */
 export class ApiError extends Error {
   readonly httpCode: number
+  readonly reason: string
 
   constructor(
     readonly status: Status,
@@ -41,11 +42,12 @@ export class ApiError extends Error {
   ) {
     super(message)
     this.httpCode = options.httpCode ?? STATUSES[status].http
+    this.reason = options.reason ?? STATUSES[status].reason
   }
 
   toBody(style: ErrorStyle): object {
-    const { httpCode: code, message, status } = this
-    const { reason = STATUSES[status].reason, domain = 'global', details } = this.options
+    const { httpCode: code, message, status, reason } = this
+    const { domain = 'global', details } = this.options
     if (style === 'compute') {
       return { error: { code, message, errors: [{ message, domain, reason }], ...(details && { status, details }) } }
     }

@@ -1,0 +1,101 @@
+import { isDeepStrictEqual } from 'node:util'
+import { isObject, mergePatch, valueAt } from '../../core/json'
+import { defineAction, defineDelete, defineInsert } from '../changes'
+import { DISKS, INSTANCES, RESOURCE_POLICIES, type ResourcePolicy } from '../collections'
+import { readRoutes, testPermissionsRoutes } from '../lists'
+import { badRequest, checkResource, inUse, invalid } from '../refusals'
+import type { ComputePart } from '../routing'
+import { identity, idOf, put, stored } from '../store'
+import { planNextRun, runInstanceSchedule } from './instance-schedules'
+import { POLICY_BLOCKS, policyBody } from './schemas'
+
+const PROPERTIES = ['snapshotSchedulePolicy', 'snapshotProperties']
+const SCHEDULE = ['snapshotSchedulePolicy', 'schedule']
+const CYCLES = ['hourlySchedule', 'dailySchedule', 'weeklySchedule']
+
+const FIXED_PATHS = [
+  ['name'],
+  ['groupPlacementPolicy'],
+  ['workloadPolicy'],
+  ...['guestFlush', 'storageLocations', 'chainName', 'region'].map((field) => [...PROPERTIES, field]),
+]
+
+interface Patch {
+  body: unknown
+  mask: string | null
+}
+
+function nested(path: string[], value: unknown): unknown {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value)
+}
+
+/** Each masked path is replaced whole, and cleared if the body lacks it. */
+function applyMask(policy: ResourcePolicy, body: unknown, mask: string): unknown {
+  return mask.split(',').reduce<unknown>((result, entry) => {
+    const path = entry
+      .trim()
+      .replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase())
+      .split('.')
+    if (!Object.hasOwn(policyBody.shape, path[0] ?? '')) throw invalid('updateMask', entry, 'No such field.')
+    const cleared = valueAt(result, path) === undefined ? result : mergePatch(result, nested(path, null))
+    const value = valueAt(body, path)
+    return value === undefined ? cleared : mergePatch(cleared, nested(path, value))
+  }, policy)
+}
+
+function patched(policy: ResourcePolicy, { body, mask }: Patch): ResourcePolicy {
+  if (valueAt(body, [...PROPERTIES, 'guestFlush']) !== undefined)
+    throw badRequest('Patching guest_flush field is not supported.')
+  const merged = structuredClone(mask ? applyMask(policy, body, mask) : mergePatch(policy, body))
+  // Naming one cycle replaces the others, although the rest of a patch merges.
+  const schedule = valueAt(merged, SCHEDULE)
+  const named = CYCLES.filter((cycle) => valueAt(body, [...SCHEDULE, cycle]) && valueAt(schedule, [cycle]))
+  if (isObject(schedule) && named.length > 0)
+    for (const cycle of CYCLES) if (!named.includes(cycle)) delete schedule[cycle]
+
+  const next = checkResource(policyBody, merged)
+  const changed = [
+    ...POLICY_BLOCKS.filter((block) => !policy[block] !== !next[block]).map((block) => [block]),
+    ...FIXED_PATHS.filter((path) => !isDeepStrictEqual(valueAt(policy, path), valueAt(next, path))),
+  ]
+  if (changed[0]) throw badRequest(`Patching the field ${changed[0].join('.')} is not supported.`)
+  const { kind, id, creationTimestamp, selfLink, region, status, resourceStatus } = policy
+  return { ...next, kind, id, creationTimestamp, selfLink, region, status, resourceStatus }
+}
+
+export const resourcePolicies: ComputePart[] = [
+  {
+    routes: [...readRoutes(RESOURCE_POLICIES), ...testPermissionsRoutes(RESOURCE_POLICIES)],
+    tasks: [runInstanceSchedule],
+  },
+  defineInsert(RESOURCE_POLICIES, {
+    usualMs: 2000,
+    build: (call) => {
+      const body = checkResource(policyBody, call.body)
+      return {
+        item: { ...body, ...identity(call, RESOURCE_POLICIES, call.scope, body.name), status: 'CREATING' },
+        data: undefined,
+      }
+    },
+    finish: planNextRun,
+  }),
+  defineAction(RESOURCE_POLICIES, {
+    verb: 'patch',
+    usualMs: 2000,
+    accept: ({ body, query }, policy): Patch => {
+      const patch = { body, mask: query.get('updateMask') }
+      patched(policy, patch)
+      return patch
+    },
+    finish: (context, policy, patch) =>
+      planNextRun(context, put(context.project, RESOURCE_POLICIES, patched(policy, patch))),
+  }),
+  defineDelete(RESOURCE_POLICIES, {
+    usualMs: 2000,
+    requireUnused: ({ project }, policy) => {
+      const candidates = [...stored(project, DISKS), ...stored(project, INSTANCES)]
+      const user = candidates.find((candidate) => candidate.resourcePolicies?.includes(policy.selfLink))
+      if (user) throw inUse('resource_policy', idOf(policy), idOf(user))
+    },
+  }),
+]
