@@ -1,0 +1,108 @@
+import { createHash, randomBytes } from 'node:crypto'
+import { failedPrecondition, invalid } from './errors'
+import { DEFAULT_SCOPES, scopeUrl } from './node-config'
+import type { AddonsConfig, Cluster, ClusterAutoscaling, SentCluster, Site } from './types'
+import { checkResourceLabels, setFields } from './validation'
+import { checkChannelOffers, channelOf, DEFAULT_IMAGE_TYPE } from './versions'
+
+/** Shaped like the real thing, and random inside: it opens nothing. */
+const pem = (label: string): string =>
+  btoa(`-----BEGIN ${label}-----\n${randomBytes(48).toString('base64')}\n-----END ${label}-----\n`)
+
+export function masterAuth(sent: SentCluster['masterAuth'] = {}): SentCluster['masterAuth'] {
+  if (sent.username || sent.password) {
+    throw invalid(
+      'Basic authentication was removed for GKE cluster versions >= 1.19. The cluster cannot be created with basic authentication enabled.',
+    )
+  }
+  const { clientCertificateConfig = {} } = sent
+  const client = clientCertificateConfig.issueClientCertificate && {
+    clientCertificate: pem('CERTIFICATE'),
+    clientKey: pem('RSA PRIVATE KEY'),
+  }
+  return { clientCertificateConfig, clusterCaCertificate: pem('CERTIFICATE'), ...client }
+}
+
+/** Add-ons that are left out keep their state. */
+export function setAddons(cluster: Cluster, sent: AddonsConfig = {}): void {
+  if (sent.kubernetesDashboard && !sent.kubernetesDashboard.disabled) {
+    throw invalid("`KubernetesDashboard` isn't supported as a managed addon as of cluster version 1.15.0.")
+  }
+  if (sent.networkPolicyConfig?.disabled && cluster.networkPolicy?.enabled) {
+    throw invalid('The network policy addon cannot be disabled while network policy is enabled on the nodes.')
+  }
+  cluster.addonsConfig = { ...cluster.addonsConfig, ...sent }
+}
+
+export function setNetworkPolicy(cluster: Cluster, sent: SentCluster['networkPolicy'] = {}): void {
+  if (sent.enabled && cluster.networkConfig.datapathProvider === 'ADVANCED_DATAPATH') {
+    throw invalid('Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.')
+  }
+  if (sent.enabled && cluster.addonsConfig?.networkPolicyConfig?.disabled)
+    throw invalid('The network policy addon must be enabled before updating the nodes.')
+  cluster.networkPolicy = sent.enabled ? { provider: 'CALICO', ...setFields(sent) } : undefined
+}
+
+export function setLabels(cluster: Cluster, labels: Record<string, string> = {}): void {
+  checkResourceLabels(labels)
+  cluster.resourceLabels = labels
+  cluster.labelFingerprint = createHash('sha256')
+    .update(JSON.stringify(Object.entries(labels).sort()))
+    .digest('hex')
+    .slice(0, 8)
+}
+
+export function checkLabelFingerprint(cluster: Cluster, sent = ''): void {
+  if (sent === cluster.labelFingerprint) return
+  throw failedPrecondition(
+    `Labels could not be set due to fingerprint mismatch; try again with the proper fingerprint: incorrect fingerprint supplied was "${sent}", the expected one is "${cluster.labelFingerprint}".`,
+  )
+}
+
+export function setWorkloadIdentity(site: Site, cluster: Cluster, sent: SentCluster['workloadIdentityConfig']): void {
+  const own = `${site.project.id}.svc.id.goog`
+  if (sent?.workloadPool && sent.workloadPool !== own)
+    throw invalid(`Currently, the only supported workload pool is "${own}", not "${sent.workloadPool}".`)
+  cluster.workloadIdentityConfig = sent
+}
+
+export function setReleaseChannel(cluster: Cluster, releaseChannel: SentCluster['releaseChannel']): void {
+  const channel = channelOf({ releaseChannel })
+  cluster.releaseChannel = { channel }
+  if (!channel) return
+  checkChannelOffers(channel, cluster.currentMasterVersion)
+  for (const pool of cluster.nodePools) pool.management = { ...pool.management, autoUpgrade: true }
+}
+
+export function setDatabaseEncryption(cluster: Cluster, sent: SentCluster['databaseEncryption']): void {
+  const { state: wanted = 'UNKNOWN', keyName } = sent ?? {}
+  const state = wanted === 'UNKNOWN' ? 'DECRYPTED' : wanted
+  if (state !== 'DECRYPTED' && !keyName)
+    throw invalid('Database_encryption.key_name must be specified to encrypt secrets.')
+  cluster.databaseEncryption = { state, keyName, currentState: `CURRENT_STATE_${state}` }
+}
+
+export function clusterAutoscaling(sent: ClusterAutoscaling = {}, before: ClusterAutoscaling = {}): ClusterAutoscaling {
+  const { minCpuPlatform, upgradeSettings, ...defaults } = setFields(sent.autoprovisioningNodePoolDefaults)
+  const limited = (type: string): boolean => sent.resourceLimits?.some((limit) => limit.resourceType === type) ?? false
+  if (
+    sent.enableNodeAutoprovisioning &&
+    !sent.defaultComputeClassConfig?.enabled &&
+    !(limited('cpu') && limited('memory'))
+  ) {
+    throw invalid('Resource limits for cpu and memory must be specified when node auto-provisioning is enabled.')
+  }
+  return {
+    autoscalingProfile: before.autoscalingProfile ?? 'BALANCED',
+    ...setFields(sent),
+    autoprovisioningNodePoolDefaults: {
+      imageType: DEFAULT_IMAGE_TYPE,
+      management: { autoUpgrade: true, autoRepair: true },
+      oauthScopes: defaults.serviceAccount ? ['userinfo.email', 'cloud-platform'].map(scopeUrl) : DEFAULT_SCOPES,
+      serviceAccount: 'default',
+      ...defaults,
+      minCpuPlatform: minCpuPlatform === 'automatic' ? undefined : minCpuPlatform,
+      upgradeSettings: upgradeSettings && { strategy: 'SURGE', ...setFields(upgradeSettings) },
+    },
+  }
+}
