@@ -1,7 +1,8 @@
 import { compute } from './compute'
 import { container } from './container'
 import type { Api } from './core/api'
+import { osconfig } from './osconfig'
 import { resourceManager } from './resource-manager'
 
 /** Seeds run in this order, so an API comes after those whose resources it uses. */
-export const APIS: Api[] = [compute, container, resourceManager]
+export const APIS: Api[] = [compute, container, resourceManager, osconfig]

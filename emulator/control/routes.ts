@@ -3,6 +3,7 @@ import { z } from 'zod'
 import type { ApiRequest } from '../core/api'
 import { sendInternally } from '../core/dispatch'
 import { ApiError } from '../core/errors'
+import { patchFaultRequest, patchFaultsOf, type ArrangedFault } from '../osconfig/faults'
 import type { World } from '../world'
 import { editRequest, faultRequest, latencyRequest, requestsQuery } from './schemas'
 
@@ -25,6 +26,19 @@ export function controlRoutes(world: World): Hono {
   })
   app.delete('/faults/:id', (c) => {
     if (!world.faults.remove(c.req.param('id'))) throw new ApiError('NOT_FOUND', 'No such fault. It may have run out.')
+    return c.json({})
+  })
+
+  const patchFaults = (project: string): ArrangedFault[] =>
+    patchFaultsOf(world.cloud.context(project, { ...world.settle(), isWrite: true }).project)
+  app.get('/projects/:project/patchFaults', (c) => c.json({ items: patchFaults(c.req.param('project')) }))
+  app.post('/projects/:project/patchFaults', async (c) => {
+    const fault = await bodyOf(c.req, patchFaultRequest)
+    patchFaults(c.req.param('project')).push(fault)
+    return c.json(fault, 201)
+  })
+  app.delete('/projects/:project/patchFaults', (c) => {
+    patchFaults(c.req.param('project')).length = 0
     return c.json({})
   })
 

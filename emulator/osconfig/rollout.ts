@@ -1,4 +1,5 @@
-import type { ExecStep, Fault, Job, JobVm } from './types'
+import type { Fault } from './faults'
+import type { ExecStep, Job, JobVm } from './types'
 
 /** A VM takes this many ticks from its notification to its end, and together they last as long as one operation. */
 export const TICKS_PER_VM = 10
@@ -50,7 +51,7 @@ function timeOut(vm: JobVm, elapsedMs: number): void {
 }
 
 function strike(job: Job, vm: JobVm, { outcome, reason }: Fault): void {
-  if (outcome === 'TIMED_OUT') return timeOut(vm, Math.round(job.tick * job.tickMs))
+  if (outcome === 'TIMED_OUT') return timeOut(vm, job.tick * job.tickMs)
   if (outcome !== 'FAILED') return
   vm.failureReason = reason ?? FAILURE_REASONS[vm.state]
   vm.state = 'FAILED'
@@ -106,9 +107,9 @@ function finish(job: Job): void {
 }
 
 /** Moves the job on by one tick. */
-export function tick(job: Job): void {
+function tick(job: Job): void {
   job.tick += 1
-  job.updatedAt = Math.round(job.createdAt + job.tick * job.tickMs)
+  job.updatedAt = job.createdAt + job.tick * job.tickMs
   job.state = job.tick < LOOKUP_TICKS ? 'INSTANCE_LOOKUP' : 'PATCHING'
   if (job.state !== 'PATCHING') return
   for (const vm of job.vms.filter(isWorking)) moveVm(job, vm)
@@ -121,21 +122,24 @@ function isStuck(job: Job): boolean {
   return working.length > 0 && working.every((vm) => isHanging(job, vm))
 }
 
-/** Plays the ticks that are due by `now`, and ends the job if its duration has run out. */
-export function advance(job: Job, now: number): void {
-  const limitMs = job.request.duration ? Number.parseFloat(job.request.duration) * 1000 : 0
-  const deadline = limitMs ? job.createdAt + limitMs : Infinity
-  const until = Math.min(now, deadline)
-  while (isActive(job) && !isStuck(job) && job.createdAt + (job.tick + 1) * job.tickMs <= until) tick(job)
-  if (!isActive(job) || now < deadline) return
-  for (const vm of job.vms.filter(isWorking)) timeOut(vm, limitMs)
-  job.state = 'TIMED_OUT'
-  job.errorMessage = 'Patch job timed out.'
-  job.updatedAt = Math.round(deadline)
+const limitMs = ({ request }: Job): number => Math.ceil(Number.parseFloat(request.duration ?? '0') * 1000) || Infinity
+const nextTickAt = (job: Job): number => (isStuck(job) ? Infinity : job.createdAt + (job.tick + 1) * job.tickMs)
+
+/** When something next happens to the job by itself; never, if it has ended or hangs with no time limit. */
+export function nextEventAt(job: Job): number {
+  return isActive(job) ? Math.min(nextTickAt(job), job.createdAt + limitMs(job)) : Infinity
 }
 
-/** Each agent stops after its current step, and its VM keeps that step as its last known state. */
-export function cancel(job: Job, now: number): void {
-  job.state = 'CANCELED'
-  job.updatedAt = now
+/** Plays what is due by `now`: ticks, and the end of the job's duration. */
+export function advance(job: Job, now: number): void {
+  for (let at = nextEventAt(job); at <= now; at = nextEventAt(job)) {
+    if (at === nextTickAt(job)) {
+      tick(job)
+      continue
+    }
+    for (const vm of job.vms.filter(isWorking)) timeOut(vm, limitMs(job))
+    job.state = 'TIMED_OUT'
+    job.errorMessage = 'Patch job timed out.'
+    job.updatedAt = at
+  }
 }

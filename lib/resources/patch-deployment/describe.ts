@@ -1,9 +1,11 @@
+import { counted, listed } from '@/lib/common/words'
+import { lastSegment } from '../model/ref'
 import type { InstanceFilter, MonthlySchedule, PatchRollout, RecurringSchedule, Scheduled } from './types'
 
-const ORDINALS: Record<number, string> = { 1: 'first', 2: 'second', 3: 'third', 4: 'fourth', [-1]: 'last' }
+export const ORDINALS: Record<number, string> = { 1: 'first', 2: 'second', 3: 'third', 4: 'fourth', [-1]: 'last' }
 
-const dayName = (day: string | null | undefined): string => `${day?.charAt(0)}${day?.slice(1).toLowerCase()}`
-const anyOf = (items: readonly string[]): string => new Intl.ListFormat('en', { type: 'disjunction' }).format(items)
+export const dayName = (day: string | null | undefined): string => `${day?.charAt(0)}${day?.slice(1).toLowerCase()}`
+const anyOf = (items: readonly string[]): string => listed(items, 'or', 5)
 
 function describeMonthly({ monthDay, weekDayOfMonth }: MonthlySchedule): string {
   if (!weekDayOfMonth) return monthDay === -1 ? 'The last day of every month' : `Day ${monthDay} of every month`
@@ -11,8 +13,7 @@ function describeMonthly({ monthDay, weekDayOfMonth }: MonthlySchedule): string 
   const patchTuesday = weekOrdinal === 2 && dayOfWeek === 'TUESDAY'
   const day = `${ORDINALS[weekOrdinal ?? 1]} ${dayName(dayOfWeek)} of every month`
   if (!dayOffset) return patchTuesday ? 'Every Patch Tuesday' : `The ${day}`
-  const days = Math.abs(dayOffset)
-  return `${days} ${days === 1 ? 'day' : 'days'} ${dayOffset > 0 ? 'after' : 'before'} ${patchTuesday ? 'Patch Tuesday' : `the ${day}`}`
+  return `${counted(Math.abs(dayOffset), 'day')} ${dayOffset > 0 ? 'after' : 'before'} ${patchTuesday ? 'Patch Tuesday' : `the ${day}`}`
 }
 
 function describeDays({ frequency, weekly, monthly }: RecurringSchedule): string {
@@ -45,9 +46,9 @@ export function describeFilter(filter: InstanceFilter | undefined): string {
       .map(([key, value]) => `${key}=${value}`)
       .join(' and '),
   )
-  const names = instances?.map((uri) => uri.slice(uri.lastIndexOf('/') + 1))
+  const names = instances?.map(lastSegment)
   const parts = [
-    names?.length && `named ${anyOf(names.length > 5 ? [...names.slice(0, 4), `${names.length - 4} more`] : names)}`,
+    names?.length && `named ${anyOf(names)}`,
     instanceNamePrefixes?.length && `with a name that starts with ${anyOf(instanceNamePrefixes)}`,
     groups?.length && `labelled ${anyOf(groups)}`,
     zones?.length && `in ${anyOf(zones)}`,
@@ -59,6 +60,6 @@ export function describeFilter(filter: InstanceFilter | undefined): string {
 export function describeRollout(rollout: PatchRollout | undefined): string {
   if (!rollout) return 'All VMs at once'
   const { fixed, percent } = rollout.disruptionBudget ?? {}
-  const budget = fixed ? `${fixed} ${fixed === 1 ? 'VM' : 'VMs'} per zone` : `${percent ?? 0}% of a zone's VMs`
+  const budget = fixed ? `${counted(fixed, 'VM')} per zone` : `${percent ?? 0}% of a zone's VMs`
   return `${rollout.mode === 'ZONE_BY_ZONE' ? 'Zone by zone' : 'All zones together'}, ${budget} at a time`
 }

@@ -1,3 +1,4 @@
+import { lastSegment } from '../model/ref'
 import { inRolloutOrder, zoneBudget } from './rollout'
 import { parseInstanceUri } from './targets'
 import type { InstanceDetails, PatchJob } from './types'
@@ -67,6 +68,11 @@ export interface ZoneProgress {
 export function jobStatus({ state }: PatchJob): { label: string; outcome: JobOutcome } {
   const [label, outcome] = JOB_STATES.get(state ?? '') ?? [state ?? 'Unknown', 'running']
   return { label, outcome }
+}
+
+/** Only a scheduled job names its deployment. One that the console starts carries the name as its display name. */
+export function deploymentNameOf(job: PatchJob): string | undefined {
+  return job.patchDeployment ? lastSegment(job.patchDeployment) : (job.displayName ?? undefined)
 }
 
 /** VMs by phase, from the counters that come with a job. Google gives no total. */

@@ -1,3 +1,4 @@
+import { regionOf } from '../model/ref'
 import { matchingVms, skipReason, zoneOf, type SkipReason, type Vm } from './targets'
 import type { PatchRollout, Targeted } from './types'
 
@@ -23,8 +24,6 @@ export interface RolloutForecast {
   peak: number
   zones: ZoneRollout[]
 }
-
-const regionOf = (zone: string): string => zone.slice(0, zone.lastIndexOf('-'))
 
 /** Groups by zone in Google's order: the region with the fewest VMs first, then its zone with the fewest, then by name. */
 export function inRolloutOrder<T>(items: readonly T[], zoneOfItem: (item: T) => string): [zone: string, items: T[]][] {

@@ -1,4 +1,5 @@
-import type { compute_v1 } from 'googleapis/build/src/apis/compute/v1'
+import type { compute_v1 } from '@/lib/common/google'
+import { lastSegment } from '../model/ref'
 import type { InstanceFilter, PatchConfig } from './types'
 
 /** What patching needs to know of a Compute instance. */
@@ -7,9 +8,9 @@ export type Vm = Pick<compute_v1.Schema$Instance, 'name' | 'zone' | 'status' | '
 export type SkipReason = 'stopped' | 'managed-group' | 'container-optimized'
 
 export const SKIP_REASONS: Record<SkipReason, string> = {
-  stopped: 'Not running',
-  'managed-group': 'In a managed instance group',
-  'container-optimized': 'Runs Container-Optimized OS',
+  stopped: 'not running',
+  'managed-group': 'in a managed instance group',
+  'container-optimized': 'runs Container-Optimized OS',
 }
 
 const INSTANCE_URI =
@@ -22,7 +23,7 @@ export function parseInstanceUri(uri: string): { project?: string; zone: string;
 }
 
 export function zoneOf(vm: Vm): string {
-  return vm.zone?.split('/').at(-1) ?? ''
+  return lastSegment(vm.zone ?? '')
 }
 
 /** The VMs, all of one project, that a job with this filter would target. */

@@ -1,4 +1,4 @@
-import type { osconfig_v1 } from 'googleapis/build/src/apis/osconfig/v1'
+import type { osconfig_v1 } from '@/lib/common/google'
 
 export type PatchDeployment = osconfig_v1.Schema$PatchDeployment
 export type RecurringSchedule = osconfig_v1.Schema$RecurringSchedule

@@ -1,0 +1,20 @@
+import { ApiError } from '../core/errors'
+import { defineSlice } from '../core/project'
+import type { ArrangedFault } from './faults'
+import type { Deployment, Job } from './types'
+
+interface State {
+  /** By `patchDeployments/ID`. */
+  deployments: Record<string, Deployment>
+  /** By `patchJobs/ID`, oldest first. */
+  jobs: Record<string, Job>
+  faults: ArrangedFault[]
+}
+
+export const stateOf = defineSlice<State>('osconfig', () => ({ deployments: {}, jobs: {}, faults: [] }))
+
+/** OS Config's 404 names no resource. */
+export function found<Entity>(entity: Entity | undefined): Entity {
+  if (entity === undefined) throw new ApiError('NOT_FOUND', 'Requested entity was not found.')
+  return entity
+}
