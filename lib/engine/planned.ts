@@ -34,7 +34,7 @@ export interface PlannedChange extends Omit<Change, 'calls'> {
   live?: JsonObject
   /** The spec after; unset when the resource will not exist. For a replacement, all that creating it again needs. */
   target?: JsonObject
-  /** The values that the read-back must show. */
+  /** The values that the change sets: what the manifest names, with aliases resolved. */
   expected?: JsonObject
   incarnation?: string
   /** Ids of earlier changes that must succeed first. */
@@ -49,6 +49,8 @@ export interface PlannedChange extends Omit<Change, 'calls'> {
 export interface PlanBody {
   intents: Intent[]
   actions: ActionIntent[]
+  /** Where forecasts start, when the request said. */
+  asOf?: string
   /** Names and markers that planning made up, which planning again reuses. */
   generated: Record<string, string>
   changes: PlannedChange[]

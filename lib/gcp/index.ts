@@ -108,6 +108,9 @@ export function createGcp(options: GcpOptions): Gcp {
     })
   }
 
+  // One for each person, so that what is cached for a view outlives a request.
+  const views = new Map<string, Gcp>()
+
   function view(person?: string): Gcp {
     return {
       async read(request, { signal, retry = true } = {}) {
@@ -125,7 +128,11 @@ export function createGcp(options: GcpOptions): Gcp {
       write: (request, writeOptions) => once(request, person, writeOptions),
       describe,
       canWait: (project) => lanes.hasRoom('waits', project),
-      actingFor: view,
+      actingFor(next) {
+        const known = views.get(next) ?? view(next)
+        views.set(next, known)
+        return known
+      },
       onCall: (listener) => void listeners.push(listener),
     }
   }

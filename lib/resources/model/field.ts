@@ -61,7 +61,7 @@ export interface Field {
   section?: string
   control: Control
   suggest?: Lookup
-  /** Checks and coerces what the user gave. It never sees `null`. */
+  /** Checks and coerces what the user gave, never `null`. A message that starts in lower case follows the label. */
   schema: ZodType<Json>
   /** The one spelling of a value. It is applied to the user's value and to Google's alike, and must accept both. */
   canonical?: (value: Json, place: Place) => Json
@@ -71,6 +71,10 @@ export interface Field {
   presenceMatters?: boolean
   /** Must be set whenever the object that holds it is. */
   required?: boolean
+  /** A list whose order has meaning. Other lists compare as sets, and are sent in the order given. */
+  ordered?: boolean
+  /** An object whose fields are handled one by one. Those without a declaration change by this one's rule. */
+  group?: boolean
   /** A map to which Google adds keys of its own: they are kept and not compared, unless the manifest names them. */
   googleAddsKeys?: boolean
   /** When this doesn't hold of the result, a live value is cleared and a named one is a problem. The form hides it. */

@@ -1,0 +1,75 @@
+import { worstDisruption } from '@/lib/common/plan'
+import type { Gcp } from '@/lib/gcp'
+import type { Call } from '@/lib/resources/model/kind'
+import { parentId } from '@/lib/resources/model/ref'
+import type { PlannedCall, PlannedChange } from '../planned'
+import { resultOf, type Draft } from './draft'
+
+async function updateCalls({ kind, context, differences, remarks }: Draft): Promise<Call[]> {
+  const calls: Call[] = []
+  for (const [name, update] of Object.entries(kind.updates)) {
+    const fields = differences
+      .filter(({ rule }) => rule?.by === 'call' && rule.call === name)
+      .map(({ change }) => change)
+    if (fields.length > 0) calls.push(...(await update(context, fields)))
+  }
+  const stray = differences.find(({ rule }) => rule?.by === 'call' && !Object.hasOwn(kind.updates, rule.call))
+  if (stray || (calls.length === 0 && remarks.problems.length === 0)) {
+    throw new Error(`${kind.name} has no call for a change of ${(stray ?? differences[0])?.change.path}.`)
+  }
+  return calls
+}
+
+async function callsOf(draft: Draft): Promise<Call[]> {
+  const { kind, context, remarks } = draft
+  const { action, live, target } = context
+  // An update's builders find problems of their own. The others need a whole, valid spec.
+  if (action === 'update') return updateCalls(draft)
+  if (action === 'none' || remarks.problems.length > 0) return []
+  const removal = live ? await kind.delete({ ...context, target: live.spec }) : []
+  return action === 'delete' ? removal : [...removal, ...(await kind.create({ ...context, target }))]
+}
+
+export function describeCalls(gcp: Gcp, calls: Call[]): Promise<PlannedCall[]> {
+  return Promise.all(calls.map(async (call) => ({ ...call, http: await gcp.describe(call.request) })))
+}
+
+export function harmOf(calls: Call[]): string[] {
+  return [...new Set(calls.flatMap((call) => call.harm ?? []))]
+}
+
+function timeoutOf({ kind, intent, context: { action } }: Draft): number {
+  const timeouts = { ...kind.timeoutsMs, ...intent.timeoutsMs }
+  if (action === 'replace') return timeouts.delete + timeouts.create
+  return action === 'create' || action === 'delete' ? timeouts[action] : timeouts.update
+}
+
+/** A draft with its calls and its harm. The forecast and the order come later. */
+export async function buildChange(gcp: Gcp, draft: Draft): Promise<PlannedChange> {
+  const { kind, intent, context } = draft
+  const { ref, action, fields, live, wanted } = context
+  const calls = await describeCalls(gcp, await callsOf(draft))
+  const destroys = action === 'delete' || action === 'replace'
+  return {
+    id: ref.id,
+    kind: ref.kind,
+    name: ref.name,
+    project: ref.project,
+    location: ref.location,
+    action,
+    disruption: destroys ? 'destroys' : worstDisruption([...fields, ...calls].map((part) => part.disruption ?? 'none')),
+    harm: harmOf(calls),
+    alsoDestroys: (destroys && kind.alsoDestroys?.(context)) || [],
+    fields,
+    calls,
+    ref,
+    source: { intent },
+    live: live?.spec,
+    target: resultOf(draft),
+    expected: intent.wanted && wanted,
+    incarnation: live?.incarnation,
+    dependsOn: [],
+    lock: parentId(kind.identity, ref) ?? ref.id,
+    timeoutMs: timeoutOf(draft),
+  }
+}

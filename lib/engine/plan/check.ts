@@ -1,0 +1,34 @@
+import type { JsonObject } from '@/lib/common/json'
+import type { Report } from '@/lib/resources/model/kind'
+import { reportMissing } from '@/lib/resources/model/required'
+import type { Draft } from './draft'
+
+function applyRules({ kind, context }: Draft, spec: JsonObject, report: Report): void {
+  reportMissing(kind, spec, report)
+  kind.rules?.(spec, report, context.ref)
+}
+
+/** A resource that Google already holds in a state that we would refuse can still be edited elsewhere. */
+function checkRules(draft: Draft): void {
+  const { action, live, target, report } = draft.context
+  const standing = new Set<string>()
+  if (live && action === 'update') {
+    applyRules(draft, live.spec, { problem: (path, message) => standing.add(`${path} ${message}`), warn() {} })
+  }
+  applyRules(draft, target, {
+    problem: (path, message) => standing.has(`${path} ${message}`) || report.problem(path, message),
+    warn: report.warn,
+  })
+}
+
+/** Reports all that can be known to be wrong with a change before its first write. */
+export async function checkDraft(draft: Draft): Promise<void> {
+  const { kind, context, isPlaced } = draft
+  const { action, live, report, ref } = context
+  if (live?.health === 'failed' && action !== 'delete' && action !== 'replace') {
+    report.warn('/name', `Google reports ${ref.name} as ${live.status}. It may have to be deleted and created again.`)
+  }
+  if (action === 'none') return
+  if (action !== 'delete') checkRules(draft)
+  if (isPlaced) await kind.check?.(context)
+}

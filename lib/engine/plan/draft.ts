@@ -1,0 +1,91 @@
+import type { JsonObject } from '@/lib/common/json'
+import { isWithin } from '@/lib/common/paths'
+import type { ChangeAction, FieldChange } from '@/lib/common/plan'
+import { compareSpecs, createdFields, type Difference } from '@/lib/resources/model/compare'
+import type { ChangeContext, Kind, Report, ResolveContext } from '@/lib/resources/model/kind'
+import { mergeSpec } from '@/lib/resources/model/merge'
+import { kindNamed } from '@/lib/resources/registry'
+import type { Intent } from '../planned'
+import type { Remarks } from './diagnostics'
+import type { Found } from './look-up'
+import type { Session } from './session'
+
+/** One resource, compared with the cloud: what would happen, but not yet by which calls. */
+export interface Draft {
+  kind: Kind
+  intent: Intent
+  remarks: Remarks
+  context: ChangeContext
+  differences: Difference[]
+  isPlaced: boolean
+}
+
+function changeContext(
+  base: ResolveContext,
+  action: ChangeAction,
+  target: JsonObject,
+  fields: FieldChange[],
+): ChangeContext {
+  const changed = (...paths: string[]): boolean =>
+    fields.some((field) => paths.some((path) => isWithin(field.path, path) || isWithin(path, field.path)))
+  return { ...base, action, target, fields, changed }
+}
+
+function reportOnRules(kind: Kind, differences: Difference[], isReplaced: boolean, report: Report): void {
+  for (const { change, rule } of differences) {
+    if (rule?.by === 'never') report.problem(change.path, `${change.label} can't be changed. ${rule.reason}`)
+    if (isReplaced) continue
+    if (rule?.by === 'call' && rule.warning) report.warn(change.path, rule.warning)
+    if (!rule) {
+      report.problem(
+        change.path,
+        `Plumbline sets ${change.path} when it creates a ${kind.label.toLowerCase()}, but has no call that changes it. Change it with Google's own tools, or leave it out.`,
+      )
+    }
+  }
+}
+
+export async function draftChange(
+  session: Session,
+  intent: Intent,
+  { live, isPlaced }: Found,
+  remarks: Remarks,
+): Promise<Draft> {
+  const { ref } = intent
+  const kind = kindNamed(ref.kind)
+  const base: ResolveContext = {
+    ...session.planning(ref.id, remarks),
+    ref,
+    live,
+    wanted: intent.wanted ?? {},
+    peers: session.peers,
+  }
+  const draft = (context: ChangeContext, differences: Difference[] = []): Draft => ({
+    kind,
+    intent,
+    remarks,
+    context,
+    differences,
+    isPlaced,
+  })
+
+  if (!intent.wanted) return draft(changeContext(base, live ? 'delete' : 'none', live?.spec ?? {}, []))
+  if (isPlaced && kind.resolve) base.wanted = await kind.resolve(base)
+  if (!live) {
+    const target = mergeSpec(kind, {}, base.wanted, remarks)
+    return draft(changeContext(base, 'create', target, createdFields(kind, target)))
+  }
+
+  const { target, differences } = compareSpecs(kind, live.spec, base.wanted, remarks)
+  const fields = differences.map(({ change }) => change)
+  const isReplaced = fields.some((field) => field.replaces)
+  reportOnRules(kind, differences, isReplaced, remarks)
+  const context = changeContext(base, isReplaced ? 'replace' : fields.length > 0 ? 'update' : 'none', target, fields)
+  if (isReplaced && kind.carryOver) context.target = kind.carryOver(context)
+  return draft(context, differences)
+}
+
+/** The spec that will exist after the change, if any. */
+export function resultOf({ intent, context }: Draft): JsonObject | undefined {
+  return intent.wanted && context.target
+}

@@ -1,0 +1,141 @@
+import { invalid } from '@/lib/common/errors'
+import type { JsonObject } from '@/lib/common/json'
+import { MAX_RESOURCES, TOO_MANY_RESOURCES } from '@/lib/common/limits'
+import { joinPath } from '@/lib/common/paths'
+import type { PlanDefaults } from '@/lib/common/plan'
+import type { Problem } from '@/lib/common/problem'
+import type { Gcp } from '@/lib/gcp'
+import type { SourcedManifest } from '@/lib/resources/manifest/sourced'
+import { cloudReader } from '../cloud-reader'
+import type { ActionIntent, PlanBody, PlannedChange } from '../planned'
+import { checkAction, planAction } from './actions'
+import { buildChange } from './build-change'
+import { checkDraft } from './check'
+import { Diagnostics, Remarks } from './diagnostics'
+import type { Draft } from './draft'
+import { draftAll, enter, type Entry } from './draft-all'
+import { orderChanges, type Built } from './order'
+import { preflight } from './preflight'
+import { Session } from './session'
+
+export interface PlanInput {
+  manifests: SourcedManifest[]
+  actions?: JsonObject[]
+  defaults?: PlanDefaults
+  asOf?: string
+  /** What reading the files had to say. */
+  problems?: Problem[]
+  warnings?: Problem[]
+}
+
+export interface PlanOptions {
+  /** Throws unless the person may plan in these projects. It is asked before anything is read. */
+  authorize?: (projects: string[]) => void
+  /** Throws unless a project may be read, such as one that a manifest only refers to. */
+  permitRead?: (project: string) => void
+}
+
+interface ActionEntry {
+  intent: ActionIntent
+  remarks: Remarks
+}
+
+async function finish(gcp: Gcp, draft: Draft): Promise<Built> {
+  const { kind, context, remarks } = draft
+  await checkDraft(draft)
+  const change = await buildChange(gcp, draft)
+  if (change.target && remarks.problems.length === 0) change.forecast = await kind.forecast?.(context)
+  return { draft, change }
+}
+
+async function planActions(gcp: Gcp, session: Session, entries: ActionEntry[]): Promise<PlannedChange[]> {
+  const changes = await Promise.all(entries.map(({ intent, remarks }) => planAction(gcp, session, intent, remarks)))
+  return changes.flatMap((change, index) => {
+    if (!change) return []
+    if (session.peers.named(change.id)) {
+      entries[index]?.remarks.problem(
+        'id',
+        `${change.id} is already part of this plan. Apply that first, then plan this action.`,
+      )
+    }
+    session.peers.request(change.id)
+    return change
+  })
+}
+
+/** Plans checked entries. Throws `invalid` with every problem, or Google's error when the cloud can't be read. */
+async function planEntries(
+  gcp: Gcp,
+  session: Session,
+  { entries, actions }: { entries: Entry[]; actions: ActionEntry[] },
+  diagnostics: Diagnostics,
+): Promise<{ changes: PlannedChange[]; built: Built[] }> {
+  const refuseIfInvalid = (): void => {
+    const { problems } = diagnostics
+    if (problems.length > 0) throw invalid(problems)
+  }
+  try {
+    const drafts = await draftAll(session, entries, diagnostics)
+    if (drafts.length + actions.length > MAX_RESOURCES) throw invalid([{ message: TOO_MANY_RESOURCES }])
+    const built = await Promise.all(drafts.map((draft) => finish(gcp, draft)))
+    const changes = [...orderChanges(built), ...(await planActions(gcp, session, actions))]
+    refuseIfInvalid()
+    return { changes, built }
+  } catch (error) {
+    // A mistake in the input is worth more than the failed read that may follow from it.
+    refuseIfInvalid()
+    throw error
+  }
+}
+
+function actionRemarks(diagnostics: Diagnostics, index: number): Remarks {
+  return diagnostics.add(new Remarks(undefined, (path) => joinPath(`actions[${index}]`, path).replace(/\.$/, '')))
+}
+
+/** Validates, reads the cloud, compares, and builds the calls. It sends no write. */
+export async function planRequest(gcp: Gcp, input: PlanInput, options: PlanOptions = {}): Promise<PlanBody> {
+  const { manifests, defaults = {}, asOf } = input
+  if (manifests.length + (input.actions?.length ?? 0) > MAX_RESOURCES) throw invalid([{ message: TOO_MANY_RESOURCES }])
+  const diagnostics = new Diagnostics(input.problems, input.warnings)
+  const session = new Session(cloudReader(gcp, options.permitRead), new Date(asOf ?? Date.now()))
+
+  const entries = manifests.flatMap(
+    ({ manifest, locate }) => enter(session, manifest, defaults, diagnostics.add(new Remarks(locate))) ?? [],
+  )
+  const actions = (input.actions ?? []).flatMap((action, index) => {
+    const remarks = actionRemarks(diagnostics, index)
+    const intent = checkAction(action, remarks)
+    remarks.resource = intent?.id
+    return intent ? { intent, remarks } : []
+  })
+  const projects = [
+    ...new Set([...entries.map(({ intent }) => intent.ref.project), ...actions.map(({ intent }) => intent.project)]),
+  ]
+  options.authorize?.(projects)
+
+  const { changes, built } = await planEntries(gcp, session, { entries, actions }, diagnostics)
+  const missing = await preflight(session.cloud, changes, built)
+  return {
+    intents: entries.map(({ intent }) => intent),
+    actions: actions.map(({ intent }) => intent),
+    asOf,
+    generated: session.generated,
+    changes,
+    warnings: [...diagnostics.warnings, ...missing],
+    projects,
+  }
+}
+
+/** The changes that a stored plan's input would give now. */
+export async function planAgain(gcp: Gcp, plan: PlanBody): Promise<PlannedChange[]> {
+  const diagnostics = new Diagnostics()
+  const session = new Session(cloudReader(gcp), new Date(plan.asOf ?? Date.now()), plan.generated)
+  const entries = plan.intents.map((intent) => {
+    const remarks = diagnostics.add(new Remarks())
+    remarks.resource = intent.ref.id
+    session.peers.request(intent.ref.id)
+    return { intent, remarks, canExist: true }
+  })
+  const actions = plan.actions.map((intent, index) => ({ intent, remarks: actionRemarks(diagnostics, index) }))
+  return (await planEntries(gcp, session, { entries, actions }, diagnostics)).changes
+}

@@ -1,0 +1,46 @@
+import { quoted } from '@/lib/common/words'
+import { isGoogleError } from '@/lib/gcp/errors'
+import { locationsOf } from '@/lib/resources/compute/locations'
+import { observe } from '@/lib/resources/model/canonical'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import type { LiveResource, Report } from '@/lib/resources/model/kind'
+import { didYouMean } from '@/lib/resources/model/nearest'
+import type { Ref } from '@/lib/resources/model/ref'
+import { kindNamed } from '@/lib/resources/registry'
+
+export interface Found {
+  live?: LiveResource
+  /** False when its zone or region doesn't exist, so that nothing more can be asked about it. */
+  isPlaced: boolean
+}
+
+export async function readLive(cloud: Cloud, ref: Ref): Promise<LiveResource | undefined> {
+  const kind = kindNamed(ref.kind)
+  const sighting = await kind.read(cloud, ref)
+  return sighting && observe(kind, sighting)
+}
+
+async function checkLocation(cloud: Cloud, { kind, project, location }: Ref, report: Report): Promise<boolean> {
+  if (!location) return true
+  // Listing zones takes a permission of its own. Without it, Google is the judge.
+  const known = await locationsOf(cloud, project, kindNamed(kind).identity.scope).catch((error: unknown): string[] => {
+    if (isGoogleError(error)) return []
+    throw error
+  })
+  if (known.length === 0 || known.includes(location)) return true
+  report.problem('/location', `Google Cloud has no location ${quoted(location)}.${didYouMean(location, known)}`)
+  return false
+}
+
+/** Reads a resource. Google's answer for a zone that doesn't exist varies, so a miss or a refusal asks for the zones. */
+export async function lookUp(cloud: Cloud, ref: Ref, canExist: boolean, report: Report): Promise<Found> {
+  let live: LiveResource | undefined
+  try {
+    live = canExist ? await readLive(cloud, ref) : undefined
+  } catch (error) {
+    const wasRefused = isGoogleError(error) && (error.httpStatus === 400 || error.httpStatus === 403)
+    if (!wasRefused || (await checkLocation(cloud, ref, report))) throw error
+    return { isPlaced: false }
+  }
+  return { live, isPlaced: live !== undefined || (await checkLocation(cloud, ref, report)) }
+}

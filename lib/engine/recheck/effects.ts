@@ -1,0 +1,39 @@
+import { isObject, sameJson, type Json, type JsonObject } from '@/lib/common/json'
+import { objectsAt } from '@/lib/common/paths'
+import type { Gcp } from '@/lib/gcp'
+import { canonicalSpec } from '@/lib/resources/model/canonical'
+import { compareSpecs } from '@/lib/resources/model/compare'
+import type { Call } from '@/lib/resources/model/kind'
+import { kindNamed } from '@/lib/resources/registry'
+import { cloudReader } from '../cloud-reader'
+import { readLive } from '../plan/look-up'
+import type { PlannedChange } from '../planned'
+
+function holds(value: Json | undefined, match: Json | undefined): boolean {
+  if (!isObject(match)) return sameJson(value, match)
+  return isObject(value) && Object.entries(match).every(([key, part]) => holds(value[key], part))
+}
+
+/** Reads the cloud to learn whether a call whose answer was lost took effect. */
+export async function findEffect(
+  gcp: Gcp,
+  { ref }: PlannedChange,
+  { effect, summary }: Call,
+): Promise<{ landed: boolean; answer?: JsonObject }> {
+  if (!effect) throw new Error(`There is no way to tell whether "${summary}" took effect.`)
+  const cloud = cloudReader(gcp)
+  if ('find' in effect) {
+    const pages = (await cloud.pages(effect.find)).filter(isObject)
+    const { items, match } = effect
+    const answer = (items ? pages.flatMap((page) => objectsAt(page, items)) : pages).find((item) => holds(item, match))
+    return { landed: answer !== undefined, answer }
+  }
+  const live = await readLive(cloud, ref)
+  if ('exists' in effect) return { landed: effect.exists === (live !== undefined) }
+  const kind = kindNamed(ref.kind)
+  return {
+    landed:
+      live !== undefined &&
+      compareSpecs(kind, live.spec, canonicalSpec(kind, effect.spec, ref)).differences.length === 0,
+  }
+}

@@ -1,0 +1,4 @@
+export { findEffect } from './effects'
+export { guardedRequest } from './guards'
+export { assertChangeFresh, assertPlanFresh } from './staleness'
+export { verifyChange } from './verify'

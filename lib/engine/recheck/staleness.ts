@@ -1,0 +1,99 @@
+import { AppError, isAppError } from '@/lib/common/errors'
+import { sameJson, type JsonObject } from '@/lib/common/json'
+import { without } from '@/lib/common/paths'
+import type { FieldChange } from '@/lib/common/plan'
+import { listed } from '@/lib/common/words'
+import type { Gcp } from '@/lib/gcp'
+import { planAgain } from '../plan'
+import { planAction } from '../plan/actions'
+import { buildChange } from '../plan/build-change'
+import { Remarks } from '../plan/diagnostics'
+import type { PlanBody, PlannedCall, PlannedChange } from '../planned'
+import { redraft, sessionWithin } from './redraft'
+
+export function stale(reason: string): AppError {
+  return new AppError('stale', `The cloud has changed since this preview: ${reason} Preview the change again.`)
+}
+
+/** Google returns lists in no stable order, and another order alone is no reason to refuse a plan. */
+function unordered(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => JSON.stringify(unordered(item))).sort()
+  if (typeof value !== 'object' || value === null) return value ?? null
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined)
+  return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, item]) => [key, unordered(item)])
+}
+
+function alike(a: unknown, b: unknown): boolean {
+  return sameJson(a, b) || sameJson(unordered(a), unordered(b))
+}
+
+function withoutFingerprint({ request, guard }: PlannedCall): JsonObject {
+  return {
+    method: request.method,
+    params: guard ? without(request.params, `requestBody.${guard.into}`) : request.params,
+  }
+}
+
+function movedFields(planned: FieldChange[], now: FieldChange[]): string[] {
+  const differsFrom = (others: FieldChange[]) => (field: FieldChange) => {
+    const other = others.find(({ path }) => path === field.path)
+    return !other || !alike([[field.before], { after: field.after }], [[other.before], { after: other.after }])
+  }
+  return [
+    ...new Set([...planned.filter(differsFrom(now)), ...now.filter(differsFrom(planned))].map(({ path }) => path)),
+  ]
+}
+
+/** Why planning again gave another change, if it did. */
+function departure(planned: PlannedChange, now: PlannedChange | undefined, mayBeNew: boolean): string | undefined {
+  const { id } = planned
+  if (!now) return `${id} is no longer part of the change.`
+  if (Boolean(planned.live) !== Boolean(now.live)) return `${id} was ${now.live ? 'created' : 'deleted'} meanwhile.`
+  if (!mayBeNew && planned.incarnation !== now.incarnation) return `${id} was deleted and created again meanwhile.`
+  const moved = movedFields(planned.fields, now.fields)
+  if (moved.length > 0) return `${listed(moved)} of ${id} ${moved.length === 1 ? 'is' : 'are'} no longer as shown.`
+  if (!alike(planned.alsoDestroys, now.alsoDestroys)) return `other resources would be destroyed along with ${id}.`
+  const sameCalls =
+    planned.calls.length === now.calls.length &&
+    planned.calls.every(
+      (call, index) => now.calls[index] && alike(withoutFingerprint(call), withoutFingerprint(now.calls[index])),
+    )
+  return planned.action === now.action && sameCalls ? undefined : `${id} now needs other calls.`
+}
+
+/** Throws `stale` unless planning the input again gives the same plan. */
+export async function assertPlanFresh(gcp: Gcp, plan: PlanBody): Promise<void> {
+  const changes = await planAgain(gcp, plan).catch((error: unknown) => {
+    const problem = isAppError(error) ? error.problems?.[0] : undefined
+    throw problem ? stale(problem.message) : error
+  })
+  const fresh = new Map(changes.map((change) => [change.id, change]))
+  for (const planned of plan.changes) {
+    const reason =
+      planned.action === 'none' && !fresh.has(planned.id) ? undefined : departure(planned, fresh.get(planned.id), false)
+    if (reason) throw stale(reason)
+    fresh.delete(planned.id)
+  }
+  const added = [...fresh.values()].find((change) => change.action !== 'none')
+  if (added) throw stale(`the change would now also ${added.action} ${added.id}.`)
+}
+
+/** The same for one change, just before its first write, when those that it depends on are done. */
+export async function assertChangeFresh(gcp: Gcp, plan: PlanBody, change: PlannedChange): Promise<void> {
+  const session = sessionWithin(gcp, plan)
+  const { source } = change
+  let remarks = new Remarks()
+  let now: PlannedChange | undefined
+  if ('action' in source) {
+    now = await planAction(gcp, session, source.action, remarks)
+  } else {
+    const draft = await redraft(session, source.intent)
+    remarks = draft.remarks
+    // What forbids a delete may have appeared while earlier changes ran, and a replacement can't be taken back.
+    if (change.action === 'replace' && draft.context.action === 'replace') await draft.kind.check?.(draft.context)
+    now = await buildChange(gcp, draft)
+  }
+  const isRecreatedByPlan = change.dependsOn.some((id) => session.peers.find(id)?.action === 'replace')
+  const reason = remarks.problems[0]?.message ?? departure(change, now, isRecreatedByPlan)
+  if (reason) throw stale(reason)
+}

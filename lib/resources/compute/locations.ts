@@ -1,0 +1,26 @@
+import { google } from '@/lib/common/google'
+import type { Cloud } from '../model/cloud'
+import type { Lookup } from '../model/field'
+import { regionOf, type Identity } from '../model/ref'
+
+/** The names of the zones that the project can use. */
+export async function zonesOf(cloud: Cloud, project: string): Promise<string[]> {
+  const pages = await cloud.catalog(google.compute.zones.list({ project }))
+  return pages
+    .flatMap((page) => page.items ?? [])
+    .flatMap((zone) => zone.name ?? [])
+    .sort()
+}
+
+/** The locations in which a kind of this scope can be. */
+export async function locationsOf(cloud: Cloud, project: string, scope: Identity['scope']): Promise<string[]> {
+  const zones = await zonesOf(cloud, project)
+  const regions = [...new Set(zones.map(regionOf))]
+  return { zone: zones, region: regions, location: [...regions, ...zones].sort(), project: [] }[scope]
+}
+
+/** The zones of the place's region, or all zones for a place without one. */
+export const suggestZones: Lookup = async (cloud, { project, location }) =>
+  (await zonesOf(cloud, project))
+    .filter((zone) => !location || regionOf(zone) === regionOf(location))
+    .map((value) => ({ value }))

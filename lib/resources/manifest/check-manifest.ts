@@ -1,0 +1,76 @@
+import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import type { PlanDefaults } from '@/lib/common/plan'
+import { quoted } from '@/lib/common/words'
+import { canonicalSpec } from '../model/canonical'
+import type { Kind, Report } from '../model/kind'
+import { didYouMean } from '../model/nearest'
+import { lastSegment, type Ref } from '../model/ref'
+import { flagSchema } from '../model/schemas'
+import { specRoot } from '../model/shapes'
+import { validateSpec } from '../model/validate-spec'
+import { addressKeys, readAddress, readKind } from './address'
+import { readTimeouts, type Timeouts } from './timeouts'
+
+export interface CheckedManifest {
+  ref: Ref
+  /** False when the name is unusable: the resource can't exist, and `ref` holds a stand-in. */
+  hasName: boolean
+  /** The good fields, canonical. Unset: the resource is to be absent. */
+  wanted?: JsonObject
+  timeoutsMs?: Timeouts
+}
+
+function reportUnknownKeys(kind: Kind, manifest: JsonObject, report: Report): void {
+  const known = [...addressKeys(kind), 'spec', 'absent', 'timeouts']
+  for (const [key, value] of Object.entries(manifest)) {
+    if (known.includes(key) || value === undefined || (key === 'location' && !value)) continue
+    const remedy =
+      key === 'location'
+        ? ' It belongs to the whole project.'
+        : specRoot(kind).child(key)
+          ? ' Move it under spec.'
+          : didYouMean(key, known)
+    report.problem(`/${key}`, `${quoted(key)} is not a key of a ${kind.name} manifest.${remedy}`)
+  }
+}
+
+/** `undefined` for a resource that is to be absent. */
+function readSpec(kind: Kind, manifest: JsonObject, name: string | undefined, report: Report): JsonObject | undefined {
+  const absent = flagSchema().safeParse(manifest.absent ?? false)
+  if (!absent.success) report.problem('/absent', 'absent must be true or false.')
+  if (absent.data) {
+    if (manifest.spec != null) report.problem('/absent', 'absent: true stands in place of spec. Remove one of the two.')
+    return undefined
+  }
+  if (!isObject(manifest.spec)) {
+    report.problem(
+      '/spec',
+      'spec must be an object of fields ({} for none). To delete the resource, give absent: true instead.',
+    )
+    return {}
+  }
+  // Google's own description of a resource repeats its name.
+  const { name: repeated, ...fields } = manifest.spec
+  if (repeated != null && name && (typeof repeated !== 'string' || lastSegment(repeated) !== name)) {
+    report.problem(
+      'name',
+      `spec.name differs from the manifest's name, ${name}. Nothing can be renamed: remove spec.name.`,
+    )
+  }
+  return validateSpec(kind, fields, report)
+}
+
+/** All that can be checked without the cloud. `undefined` when there is no telling which resource is meant. */
+export function checkManifest(manifest: Json, defaults: PlanDefaults, report: Report): CheckedManifest | undefined {
+  if (!isObject(manifest)) {
+    report.problem('/', 'A manifest must be an object with kind, project, location, name and spec.')
+    return undefined
+  }
+  const kind = readKind(manifest, report)
+  if (!kind) return undefined
+  reportUnknownKeys(kind, manifest, report)
+  const { ref, hasName } = readAddress(kind, manifest, defaults, report)
+  const spec = readSpec(kind, manifest, hasName ? ref?.name : undefined, report)
+  const timeoutsMs = readTimeouts(manifest.timeouts, report)
+  return ref && { ref, hasName, wanted: spec && canonicalSpec(kind, spec, ref), timeoutsMs }
+}

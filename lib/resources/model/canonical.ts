@@ -1,0 +1,36 @@
+import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import type { Kind, LiveResource, Sighting } from './kind'
+import type { Place } from './ref'
+import { specRoot, type SpecNode } from './shapes'
+
+function canonicalValue(node: SpecNode, value: Json, place: Place): Json {
+  if (value === null) return null
+  const inner = canonicalParts(node, value, place)
+  return node.field?.canonical ? node.field.canonical(inner, place) : inner
+}
+
+function canonicalParts(node: SpecNode, value: Json, place: Place): Json {
+  if (node.isContainer && isObject(value)) {
+    const entries = Object.entries(value).flatMap(([key, item]) => {
+      const child = node.child(key)
+      return child && !child.ignored && item !== undefined ? [[key, canonicalValue(child, item, place)] as const] : []
+    })
+    return Object.fromEntries(entries)
+  }
+  const hasKnownItems = node.columns ?? (!node.field && node.form === 'list')
+  return hasKnownItems && Array.isArray(value)
+    ? value.map((item) => canonicalValue(node.element(), item, place))
+    : value
+}
+
+/** Gives each field its one spelling, and drops what is output only or unknown to Google's installed types. */
+export function canonicalSpec(kind: Kind, spec: JsonObject, place: Place): JsonObject {
+  const canonical = canonicalValue(specRoot(kind), spec, place)
+  return isObject(canonical) ? canonical : {}
+}
+
+/** A resource from Google, in the terms in which manifests are compared with it. */
+export function observe(kind: Kind, sighting: Sighting): LiveResource {
+  const { name, ...spec } = sighting.spec ?? sighting.raw
+  return { ...sighting, spec: canonicalSpec(kind, spec, sighting.ref) }
+}

@@ -1,0 +1,64 @@
+import { isObject, own, sameJson, type Json, type JsonObject } from '@/lib/common/json'
+import type { SpecNode } from './shapes'
+
+/** What Google leaves out of its answers. */
+export function isZero(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.length === 0
+  return isObject(value) ? Object.keys(value).length === 0 : !value
+}
+
+/** Keys that Google puts into users' maps by itself. */
+export function isGoogleKey(key: string): boolean {
+  return key.startsWith('goog-') || /^([^/]+\.)?gke\.io\//.test(key) || key === 'disable-legacy-endpoints'
+}
+
+export function withoutGoogleKeys(map: JsonObject, keep: JsonObject = {}): JsonObject {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !isGoogleKey(key) || Object.hasOwn(keep, key)))
+}
+
+function effective({ field }: SpecNode, value: Json | undefined): Json | undefined {
+  if (value == null || (value === '' && !field?.presenceMatters)) return field?.serverDefault
+  const emptyIsUnset = field?.serverDefault === undefined && !field?.presenceMatters
+  return emptyIsUnset && isZero(value) ? undefined : value
+}
+
+/** Within a list or map, Google fills in fields that were not named: only declared and named ones count. */
+function sameObject(node: SpecNode, live: JsonObject, wanted: JsonObject): boolean {
+  return [...new Set([...Object.keys(live), ...Object.keys(wanted)])].every((key) => {
+    const child = node.child(key)
+    if (!child || child.ignored) return true
+    const counts = child.field !== undefined || child.isContainer || Object.hasOwn(wanted, key)
+    return !counts || sameValue(child, own(live, key), own(wanted, key))
+  })
+}
+
+function sameList(node: SpecNode, live: Json[], wanted: Json[]): boolean {
+  if (live.length !== wanted.length) return false
+  const isOpaque = node.field !== undefined && !node.columns
+  const same = (a: Json | undefined, b: Json): boolean => (isOpaque ? sameJson(a, b) : sameValue(node.element(), a, b))
+  if (node.field?.ordered) return wanted.every((item, index) => same(live[index], item))
+  const unmatched = [...live]
+  return wanted.every((item) => {
+    const index = unmatched.findIndex((candidate) => same(candidate, item))
+    if (index >= 0) unmatched.splice(index, 1)
+    return index >= 0
+  })
+}
+
+/** Whether two canonical values mean the same to Google. */
+export function sameValue(node: SpecNode, liveValue: Json | undefined, wantedValue: Json | undefined): boolean {
+  if (node.isContainer) {
+    if (node.field?.presenceMatters && isObject(liveValue) !== isObject(wantedValue)) return false
+    return sameObject(node, isObject(liveValue) ? liveValue : {}, isObject(wantedValue) ? wantedValue : {})
+  }
+  const live = effective(node, liveValue)
+  const wanted = effective(node, wantedValue)
+  if (Array.isArray(live) && Array.isArray(wanted)) return sameList(node, live, wanted)
+  if (!node.field && node.form === 'map' && isObject(live) && isObject(wanted)) {
+    const keys = Object.keys(wanted)
+    const sameEntry = (key: string): boolean =>
+      Object.hasOwn(live, key) && sameValue(node.element(), live[key], wanted[key])
+    return keys.length === Object.keys(withoutGoogleKeys(live, wanted)).length && keys.every(sameEntry)
+  }
+  return sameJson(live, wanted)
+}

@@ -1,0 +1,111 @@
+import type { ZodType } from 'zod'
+import { isObject, withoutNulls, type Json, type JsonObject } from '@/lib/common/json'
+import { joinPath } from '@/lib/common/paths'
+import { listed, quoted } from '@/lib/common/words'
+import type { Kind, Report } from './kind'
+import { didYouMean } from './nearest'
+import { missingFields } from './required'
+import { flagSchema, numberSchema, textSchema } from './schemas'
+import { specRoot, type SpecNode } from './shapes'
+
+const SCALARS: Partial<Record<SpecNode['form'], ZodType<Json>>> = {
+  string: textSchema(),
+  number: numberSchema({ whole: false }),
+  boolean: flagSchema(),
+}
+
+class Validation {
+  readonly ignored: string[] = []
+  private problems = 0
+
+  constructor(private readonly report: Report) {}
+
+  /** The checked value, or `undefined` after a problem. An object keeps its good keys. */
+  value(node: SpecNode, input: Json, at: string): Json | undefined {
+    if (input === null) return null
+    if (node.isContainer) return this.object(node, input, at)
+    const before = this.problems
+    const value = this.whole(node, input, at)
+    return this.problems === before ? value : undefined
+  }
+
+  private refuse(at: string, message: string): undefined {
+    this.problems++
+    this.report.problem(at, message)
+  }
+
+  private object(node: SpecNode, input: Json, at: string): JsonObject | undefined {
+    if (!isObject(input))
+      return this.refuse(at, `${at} must be an object with fields such as ${node.keys()[0] ?? '{}'}.`)
+    const checked: JsonObject = {}
+    for (const [key, item] of Object.entries(input)) {
+      if (item === undefined) continue
+      const child = node.child(key)
+      const path = joinPath(at, key)
+      if (!child) {
+        const inputs = node.keys().filter((known) => !node.child(known)?.ignored)
+        this.refuse(path, `${quoted(key)} is not a field of ${at || node.kind.name}.${didYouMean(key, inputs)}`)
+      } else if (child.ignored) {
+        this.ignored.push(path)
+      } else {
+        const value = this.value(child, item, path)
+        if (value !== undefined) checked[key] = value
+      }
+    }
+    return checked
+  }
+
+  private whole(node: SpecNode, input: Json, at: string): Json | undefined {
+    if (node.field) {
+      const value = this.parse(node.field.schema, input, at, node.field.label)
+      return node.columns && Array.isArray(value) ? this.items(node.element(), value, at) : value
+    }
+    if (node.form === 'list') {
+      return Array.isArray(input) ? this.items(node.element(), input, at) : this.refuse(at, `${at} must be a list.`)
+    }
+    if (node.form === 'map') {
+      if (!isObject(input)) return this.refuse(at, `${at} must be a map of keys to values.`)
+      const entries = Object.entries(withoutNulls(input))
+      return Object.fromEntries(
+        entries.map(([key, item]) => [key, this.value(node.element(), item ?? null, `${at}.${key}`)]),
+      )
+    }
+    const schema = SCALARS[node.form]
+    const value = schema ? this.parse(schema, input, at, at) : input
+    return typeof value === 'string' && node.kind.enumPaths?.includes(node.fullPath) ? value.toUpperCase() : value
+  }
+
+  private items(element: SpecNode, items: Json[], at: string): Json[] {
+    return items.map((item, index) => {
+      const path = `${at}[${index}]`
+      if (item === null) this.refuse(path, `${path} is empty. Give it a value or remove it.`)
+      const value = this.value(element, item, path) ?? null
+      if (!isObject(value) || !isObject(item)) return value
+      for (const column of missingFields(element.fields, item)) {
+        this.refuse(`${path}.${column.path}`, `${column.label} is required.`)
+      }
+      return withoutNulls(value)
+    })
+  }
+
+  private parse(schema: ZodType<Json>, input: Json, at: string, label: string): Json | undefined {
+    const result = schema.safeParse(input)
+    for (const { path, message } of result.error?.issues ?? []) {
+      const below = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`)).join('')
+      this.refuse(at + below, /^[a-z]/.test(message) ? `${label} ${message}` : message)
+    }
+    return result.data
+  }
+}
+
+/** Checks each field by itself and reports all problems. Returns the fields that are good. */
+export function validateSpec(kind: Kind, spec: JsonObject, report: Report): JsonObject {
+  const validation = new Validation(report)
+  const checked = validation.value(specRoot(kind), spec, '')
+  const { ignored } = validation
+  if (ignored[0]) {
+    const verb = ignored.length === 1 ? 'is set by Google and was' : 'are set by Google and were'
+    report.warn(ignored[0], `${listed(ignored, 'and', 40)} ${verb} ignored.`)
+  }
+  return isObject(checked) ? checked : {}
+}

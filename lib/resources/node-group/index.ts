@@ -1,0 +1,65 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { asJson } from '@/lib/common/json'
+import { textAt } from '@/lib/common/paths'
+import { aggregate, computeState } from '../compute/listing'
+import type { Kind, Sighting } from '../model/kind'
+import { COMPUTE_NAME, makeRef, type Ref } from '../model/ref'
+import { create, remove, updates } from './calls'
+import { check, quotaNeeds, rules } from './checks'
+import { fields } from './fields'
+import { groupParams } from './nodes'
+
+const TWENTY_MINUTES = 20 * 60_000
+const api = google.compute.nodeGroups
+
+function sighting(ref: Ref, group: compute_v1.Schema$NodeGroup): Sighting {
+  const raw = asJson(group)
+  return { ref, raw, spec: { ...raw, size: group.size ?? 0 }, ...computeState(group) }
+}
+
+export const nodeGroup: Kind = {
+  name: 'NodeGroup',
+  label: 'Node group',
+  plural: 'Node groups',
+  slug: 'node-groups',
+  about: 'Physical hosts in one zone that run only your VMs.',
+  identity: { scope: 'zone', collection: 'nodeGroups', name: COMPUTE_NAME },
+  googleType: 'compute_v1.NodeGroup',
+  ignoredPaths: ['status', 'fingerprint'],
+  sections: {
+    basics: { label: 'Nodes' },
+    autoscaling: { label: 'Autoscaling' },
+    maintenance: { label: 'Maintenance' },
+    sharing: { label: 'Sharing' },
+  },
+  fields,
+  starter: { size: 1 },
+  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+
+  async read(cloud, ref) {
+    const group = await cloud.one({
+      get: api.get(groupParams(ref)),
+      list: api.list({ project: ref.project, zone: ref.location }),
+      itemsOf: (page) => page.items,
+      name: ref.name,
+    })
+    return group && sighting(ref, group)
+  },
+
+  async list(cloud, project) {
+    const request = api.aggregatedList({ project, returnPartialSuccess: true })
+    const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.nodeGroups)
+    const sightings = items.map(({ item, location }) =>
+      sighting(makeRef(nodeGroup, { project, location }, item.name ?? ''), item),
+    )
+    return { sightings, unreachable }
+  },
+
+  rules,
+  check,
+  create,
+  updates,
+  delete: remove,
+  quotaNeeds,
+  references: (spec) => [textAt(spec, 'nodeTemplate') ?? []].flat(),
+}

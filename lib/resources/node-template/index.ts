@@ -1,0 +1,86 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { asJson } from '@/lib/common/json'
+import { aggregate, computeState } from '../compute/listing'
+import type { Kind, Sighting } from '../model/kind'
+import { COMPUTE_NAME, makeRef, type Ref } from '../model/ref'
+import { check, rules } from './checks'
+import { fields } from './fields'
+
+const TWENTY_MINUTES = 20 * 60_000
+const api = google.compute.nodeTemplates
+
+function scopeOf({ project, location }: Ref): { project: string; region?: string } {
+  return { project, region: location }
+}
+
+function sighting(ref: Ref, template: compute_v1.Schema$NodeTemplate): Sighting {
+  return { ref, raw: asJson(template), ...computeState(template) }
+}
+
+export const nodeTemplate: Kind = {
+  name: 'NodeTemplate',
+  label: 'Node template',
+  plural: 'Node templates',
+  slug: 'node-templates',
+  about: 'The hardware and labels from which a sole-tenant node group makes its nodes.',
+  identity: { scope: 'region', collection: 'nodeTemplates', name: COMPUTE_NAME },
+  googleType: 'compute_v1.NodeTemplate',
+  ignoredPaths: ['status', 'statusMessage', 'region'],
+  sections: {
+    basics: { label: 'Nodes' },
+    placement: { label: 'Placement' },
+    hardware: { label: 'Extra hardware', advanced: true },
+  },
+  fields,
+  alternatives: [
+    {
+      label: 'Node type',
+      hidden: true,
+      options: [
+        { path: 'nodeType', label: 'Node type' },
+        { path: 'nodeTypeFlexibility', label: 'Flexible node type' },
+      ],
+    },
+  ],
+  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+
+  async read(cloud, ref) {
+    const template = await cloud.one({
+      get: api.get({ ...scopeOf(ref), nodeTemplate: ref.name }),
+      list: api.list(scopeOf(ref)),
+      itemsOf: (page) => page.items,
+      name: ref.name,
+    })
+    return template && sighting(ref, template)
+  },
+
+  async list(cloud, project) {
+    const request = api.aggregatedList({ project, returnPartialSuccess: true })
+    const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.nodeTemplates)
+    const sightings = items.map(({ item, location }) =>
+      sighting(makeRef(nodeTemplate, { project, location }, item.name ?? ''), item),
+    )
+    return { sightings, unreachable }
+  },
+
+  rules,
+  check,
+
+  create: ({ ref, target }) => [
+    {
+      request: api.insert({ ...scopeOf(ref), requestBody: { name: ref.name, ...target } }),
+      summary: `Create node template ${ref.name}`,
+    },
+  ],
+
+  updates: {},
+
+  delete: ({ ref }) => [
+    {
+      request: api.delete({ ...scopeOf(ref), nodeTemplate: ref.name }),
+      summary: `Delete node template ${ref.name}`,
+      harm: 'Destroys the template. No node or VM is affected.',
+      effect: { exists: false },
+    },
+  ],
+}

@@ -1,0 +1,28 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { zonesOf } from '../compute/locations'
+import type { Cloud } from '../model/cloud'
+import type { Lookup } from '../model/field'
+import { isZone, regionOf } from '../model/ref'
+
+export type NodeType = compute_v1.Schema$NodeType
+
+/** The node types of a zone, or those of any zone of a region. */
+export async function nodeTypesIn(cloud: Cloud, project: string, location: string): Promise<NodeType[]> {
+  const zones = isZone(location)
+    ? [location]
+    : (await zonesOf(cloud, project)).filter((zone) => regionOf(zone) === location)
+  const pages = await Promise.all(zones.map((zone) => cloud.catalog(google.compute.nodeTypes.list({ project, zone }))))
+  const types = pages.flat().flatMap((page) => page.items ?? [])
+  return [...new Map(types.map((type) => [type.name, type])).values()]
+}
+
+/** `n2` of `n2-node-80-640`. */
+export function seriesOf(nodeType: string): string {
+  return nodeType.replace(/-node-.*/, '')
+}
+
+export const suggestNodeTypes: Lookup = async (cloud, { project, location }) =>
+  (location ? await nodeTypesIn(cloud, project, location) : []).map((type) => ({
+    value: type.name ?? '',
+    hint: `${type.guestCpus} vCPUs, ${Math.round((type.memoryMb ?? 0) / 1024).toLocaleString('en-US')} GB`,
+  }))

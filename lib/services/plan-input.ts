@@ -1,0 +1,69 @@
+import { z } from 'zod'
+import { invalid } from '@/lib/common/errors'
+import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import type { PlanRequest } from '@/lib/common/plan'
+import type { Problem } from '@/lib/common/problem'
+import { quoted } from '@/lib/common/words'
+import type { PlanInput } from '@/lib/engine/plan'
+import { isManifestFile, readManifestFiles } from '@/lib/resources/manifest/read-files'
+import { didYouMean } from '@/lib/resources/model/nearest'
+
+const text = z.string({ error: 'must be text.' })
+const object = z.custom<JsonObject>(isObject, { error: 'must be an object.' }).meta({ type: 'object' })
+const listOf = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
+  z.array(item, { error: 'must be a list.' }).optional()
+
+function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape)
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys
+            .slice(0, 10)
+            .map((key) => `has no field ${quoted(key)}.${didYouMean(key, known)}`)
+            .join(' It ')
+        : `must be an object with ${known.join(', ')}.`,
+  })
+}
+
+export const planRequestSchema = strict({
+  resources: listOf(z.custom<Json>().meta({ type: 'object', description: 'A manifest.' })),
+  files: listOf(strict({ name: text, content: text })),
+  actions: listOf(object),
+  defaults: strict({ project: text.optional(), region: text.optional(), zone: text.optional() }).optional(),
+  variables: object.optional(),
+  asOf: z.iso.datetime({ offset: true, error: 'must be a time like 2027-03-01T00:00:00Z.' }).optional(),
+})
+
+export function parsePlanRequest(body: unknown): PlanRequest {
+  const parsed = planRequestSchema.safeParse(body)
+  if (!parsed.success) {
+    throw invalid(
+      parsed.error.issues.slice(0, 100).map(({ path, message }) => {
+        const at = z.core.toDotPath(path)
+        return { message: `${at || 'The request'} ${message}`, ...(at && { path: at }) }
+      }),
+    )
+  }
+  const { resources, files, actions } = parsed.data
+  if (!resources && !files && !actions)
+    throw invalid([{ message: 'There is nothing to plan. Give resources, files or actions.' }])
+  return parsed.data
+}
+
+/** Turns a request's manifests and files into one list of manifests. */
+export function readPlanInput({ resources = [], files = [], actions, defaults, asOf }: PlanRequest): PlanInput {
+  const reading = readManifestFiles(files.filter(({ name }) => isManifestFile(name)))
+  const unknown = files.filter(({ name }) => !isManifestFile(name))
+  const problems: Problem[] = unknown.map(({ name }) => ({
+    message: `${quoted(name)} is of no known type. A file's name must end in .yaml, .yml or .json.`,
+    file: name,
+  }))
+  return {
+    manifests: [...resources.map((manifest) => ({ manifest })), ...reading.manifests],
+    problems: [...problems, ...reading.problems],
+    actions,
+    defaults,
+    asOf,
+  }
+}

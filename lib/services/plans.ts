@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto'
+import type { Actor } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import type { Plan } from '@/lib/common/plan'
+import { planRequest } from '@/lib/engine/plan'
+import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
+import type { Runtime } from '@/lib/runtime'
+import { findPlan, savePlan } from '@/lib/store/plans'
+import { requireAccess } from './access'
+import { gcpFor } from './cloud'
+import { parsePlanRequest, readPlanInput } from './plan-input'
+
+/** Previews a request and stores the plan. It sends no write to Google. */
+export async function createPlan(runtime: Runtime, actor: Actor, request: unknown): Promise<Plan> {
+  requireAccess(runtime, actor, 'operator')
+  const body = await planRequest(gcpFor(runtime, actor), readPlanInput(parsePlanRequest(request)), {
+    authorize: (projects) => requireAccess(runtime, actor, 'operator', projects),
+    permitRead: (project) => requireAccess(runtime, actor, 'viewer', [project]),
+  })
+  const plan: StoredPlan = { ...body, id: randomUUID(), createdAt: new Date().toISOString(), author: actor.email }
+  await savePlan(runtime.store, plan)
+  return publicPlan(plan)
+}
+
+/** The stored plan, if the actor may see all of its projects. */
+export async function loadPlan(runtime: Runtime, actor: Actor, id: string): Promise<StoredPlan> {
+  requireAccess(runtime, actor, 'viewer')
+  const plan = await findPlan(runtime.store, id)
+  if (!plan)
+    throw new AppError('not_found', 'There is no such plan. Previews that are never applied are removed after a while.')
+  requireAccess(runtime, actor, 'viewer', plan.projects)
+  return plan
+}
+
+export async function getPlan(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
+  return publicPlan(await loadPlan(runtime, actor, id))
+}

@@ -1,0 +1,84 @@
+import type { Actor } from '@/lib/common/actor'
+import { AppError, invalid } from '@/lib/common/errors'
+import { google } from '@/lib/common/google'
+import { quoted } from '@/lib/common/words'
+import { readLive } from '@/lib/engine/plan/look-up'
+import { locationsOf } from '@/lib/resources/compute/locations'
+import { checkedRef, projectFault } from '@/lib/resources/manifest/address'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import type { Field, Option } from '@/lib/resources/model/field'
+import type { Kind, LiveResource } from '@/lib/resources/model/kind'
+import { isRegion, isZone, type Place } from '@/lib/resources/model/ref'
+import { findKind, kindNamed } from '@/lib/resources/registry'
+import type { Runtime } from '@/lib/runtime'
+import { requireAccess, visibleProjects } from './access'
+import { cloudFor } from './cloud'
+
+export interface Project {
+  id: string
+  name: string
+}
+
+/** One resource, read from Google now. */
+export async function getResource(runtime: Runtime, actor: Actor, id: string): Promise<LiveResource> {
+  const ref = checkedRef(id)
+  requireAccess(runtime, actor, 'viewer', ref ? [ref.project] : [])
+  const live = ref && (await readLive(cloudFor(runtime, actor), ref))
+  if (!live) throw new AppError('not_found', `There is no resource ${quoted(id)}.`)
+  return live
+}
+
+/** From the setting or the actor's scope where there is one, else all that the credentials reach. */
+export async function listProjects(runtime: Runtime, actor: Actor): Promise<Project[]> {
+  requireAccess(runtime, actor, 'viewer')
+  const fixed = visibleProjects(runtime, actor)
+  if (fixed) return fixed.toSorted().map((id) => ({ id, name: id }))
+  const pages = await cloudFor(runtime, actor).pages(google.resourceManager.projects.search({}))
+  return pages
+    .flatMap((page) => page.projects ?? [])
+    .flatMap(({ projectId: id, displayName, state }) =>
+      id && state === 'ACTIVE' ? { id, name: displayName ?? id } : [],
+    )
+    .sort((a, b) => a.id.localeCompare(b.id))
+}
+
+function fieldAt(fields: readonly Field[], path: string): Field | undefined {
+  for (const field of fields) {
+    if (field.path === path) return field
+    const isColumn = path.startsWith(`${field.path}.`)
+    if (isColumn && field.control.type === 'rows')
+      return fieldAt(field.control.columns, path.slice(field.path.length + 1))
+  }
+  return undefined
+}
+
+async function suggestParents(cloud: Cloud, { identity }: Kind, { project, location }: Place): Promise<Option[]> {
+  const { sightings = [] } = identity.parent ? await kindNamed(identity.parent.kind).list(cloud, project) : {}
+  return sightings
+    .filter(({ ref }) => !location || ref.location === location)
+    .map(({ ref }) => ({ value: ref.name, hint: ref.location }))
+}
+
+/** Choices for a picker. `path` is a field's, `rows.column`, `/location` or `/parent`. */
+export async function suggest(
+  runtime: Runtime,
+  actor: Actor,
+  query: { kind: string; path: string; place: Place },
+): Promise<Option[]> {
+  const { project, location = '', parent = '' } = query.place
+  requireAccess(runtime, actor, 'viewer', [project])
+  const kind = findKind(query.kind)
+  if (!kind) throw invalid([{ path: 'kind', message: `There is no kind ${quoted(query.kind)}.` }])
+  if (projectFault(project)) return []
+  // The form asks while these are still being typed.
+  const place = {
+    project,
+    location: isZone(location) || isRegion(location) ? location : undefined,
+    parent: /^[a-z][-a-z0-9]*$/.test(parent) ? parent : undefined,
+  }
+  const cloud = cloudFor(runtime, actor)
+  if (query.path === '/parent') return suggestParents(cloud, kind, place)
+  if (query.path === '/location')
+    return (await locationsOf(cloud, project, kind.identity.scope)).map((value) => ({ value }))
+  return (await fieldAt(kind.fields, query.path)?.suggest?.(cloud, place)) ?? []
+}
