@@ -34,6 +34,8 @@ export interface RunSummary {
   actor: string
   projects: string[]
   createdAt: string
+  /** Set when it was scheduled: it stays queued until then. */
+  startAt?: string
   endedAt?: string
   error?: RunError
 }

@@ -17,10 +17,6 @@ export interface Exchange {
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]']
 
-export function isLoopback(endpoint: string): boolean {
-  return LOOPBACK.includes(new URL(endpoint).hostname)
-}
-
 /** Sends a request once. */
 export function exchange<Answer>(request: GoogleRequest<Answer>, terms: Exchange): Promise<Answer> {
   return invoke(request, async (options) => ({ data: (await send(options, terms)) as Answer }), terms.endpoint)

@@ -4,7 +4,7 @@ import { backoffMs } from './backoff'
 import { describe } from './clients'
 import { applicationDefault, fixedToken, type Credentials } from './credentials'
 import { isGoogleError, isPassing, type Failure } from './errors'
-import { exchange, isLoopback } from './exchange'
+import { exchange } from './exchange'
 import { Lanes } from './lanes'
 import { projectOf } from './requests'
 
@@ -56,19 +56,13 @@ const READ_ATTEMPTS = 6
 const READ_BACKOFF = { firstMs: 150, longestMs: 2_000 }
 const WAIT_TIMEOUT_MS = 150_000
 
-function serverCredentials({ accessToken, endpoint }: GcpOptions): Credentials {
-  if (accessToken) return fixedToken(accessToken)
-  // An emulator takes any token, and has no business seeing a real one.
-  return endpoint && isLoopback(endpoint) ? fixedToken('emulator') : applicationDefault()
-}
-
 function headerText(text: string): string {
   return text.replace(/[^ -~]+/g, (run) => Buffer.from(run).toString('hex').replace(/../g, '%$&'))
 }
 
 export function createGcp(options: GcpOptions): Gcp {
-  const { endpoint, billingProject, requestTimeoutMs = 60_000 } = options
-  const server = serverCredentials(options)
+  const { endpoint, accessToken, billingProject, requestTimeoutMs = 60_000 } = options
+  const server = accessToken ? fixedToken(accessToken) : applicationDefault()
   const credentials = options.chooseCredentials?.(server) ?? server
   const lanes = new Lanes()
   const listeners: ((call: CallRecord) => void)[] = []

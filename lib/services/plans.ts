@@ -6,6 +6,7 @@ import { planRequest } from '@/lib/engine/plan'
 import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan, savePlan } from '@/lib/store/plans'
+import { findRunOfPlan } from '@/lib/store/runs'
 import { requireAccess } from './access'
 import { gcpFor } from './cloud'
 import { parsePlanRequest, readPlanInput } from './plan-input'
@@ -33,5 +34,5 @@ export async function loadPlan(runtime: Runtime, actor: Actor, id: string): Prom
 }
 
 export async function getPlan(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
-  return publicPlan(await loadPlan(runtime, actor, id))
+  return publicPlan(await loadPlan(runtime, actor, id), (await findRunOfPlan(runtime.store, id))?.id)
 }

@@ -1,0 +1,156 @@
+import {
+  and,
+  arrayContained,
+  arrayContains,
+  count,
+  desc,
+  eq,
+  gt,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  sql,
+} from 'drizzle-orm'
+import type { RunStatus, RunSummary } from '@/lib/common/run'
+import type { JournalStep } from '@/lib/engine/run/journal-step'
+import type { Store } from '.'
+import { inBatches } from './batches'
+import { runResources, runs, steps } from './schema/runs'
+
+export type RunRow = typeof runs.$inferSelect
+export type StepRow = Pick<typeof steps.$inferSelect, 'position' | 'state'>
+
+/** Published with a run's id when it has changed. */
+export const RUN_CHANGED = 'run'
+/** Published with a run's id when someone has asked to cancel it. */
+export const RUN_CANCELLED = 'cancel'
+
+/** How long a new run is left to its job before the sweeper takes it. */
+const HEAD_START = sql`interval '5 seconds'`
+
+export function runSummary(row: RunRow): RunSummary {
+  const { id, planId, status, title, projects } = row
+  return {
+    id,
+    planId,
+    status,
+    title,
+    actor: row.actor.email,
+    projects,
+    createdAt: row.createdAt.toISOString(),
+    startAt: row.startAt?.toISOString(),
+    endedAt: row.endedAt?.toISOString(),
+    error: row.error ?? undefined,
+  }
+}
+
+export interface NewRun extends Pick<RunRow, 'id' | 'planId' | 'title' | 'actor' | 'projects' | 'startAt'> {
+  steps: JournalStep[]
+  resourceIds: string[]
+}
+
+/** Call it in a transaction. `undefined` if the plan has its run already. */
+export async function insertRun(store: Store, run: NewRun): Promise<RunRow | undefined> {
+  const { steps: states, resourceIds, ...columns } = run
+  const leaseUntil = sql`greatest(now(), ${run.startAt?.toISOString() ?? null}::timestamptz) + ${HEAD_START}`
+  const [row] = await store.db
+    .insert(runs)
+    .values({ ...columns, status: 'queued', leaseUntil })
+    .onConflictDoNothing({ target: runs.planId })
+    .returning()
+  if (!row) return undefined
+  const stepRows = states.map((state, position) => ({ position, state }))
+  await saveSteps(store, row, stepRows)
+  await inBatches(resourceIds, (ids) =>
+    store.db.insert(runResources).values(ids.map((resourceId) => ({ resourceId, runId: run.id }))),
+  )
+  return row
+}
+
+export function saveSteps(store: Store, run: Pick<RunRow, 'id' | 'version'>, rows: StepRow[]): Promise<void> {
+  return inBatches(rows, (batch) =>
+    store.db
+      .insert(steps)
+      .values(batch.map((row) => ({ ...row, runId: run.id, version: run.version })))
+      .onConflictDoUpdate({
+        target: [steps.runId, steps.position],
+        set: { state: sql`excluded.state`, version: run.version },
+      }),
+  )
+}
+
+export async function findRun(store: Store, id: string): Promise<RunRow | undefined> {
+  return (await store.db.select().from(runs).where(eq(runs.id, id)))[0]
+}
+
+export async function findRunOfPlan(store: Store, planId: string): Promise<RunRow | undefined> {
+  return (await store.db.select().from(runs).where(eq(runs.planId, planId)))[0]
+}
+
+/** In order. With `afterVersion`, only those written since. */
+export function readSteps(store: Store, runId: string, afterVersion: number = -1): Promise<StepRow[]> {
+  return store.db
+    .select({ position: steps.position, state: steps.state })
+    .from(steps)
+    .where(and(eq(steps.runId, runId), gt(steps.version, afterVersion)))
+    .orderBy(steps.position)
+}
+
+export interface RunFilter {
+  /** Leaves out runs that touch any other project. */
+  within?: string[]
+  project?: string
+  resource?: string
+  status?: RunStatus
+  /** The position of the last run of the page before. */
+  before?: number
+}
+
+/** Newest first. */
+export function selectRuns(store: Store, filter: RunFilter, limit: number): Promise<RunRow[]> {
+  const { within, project, resource, status, before } = filter
+  const touching = (id: string): ReturnType<typeof inArray> =>
+    inArray(
+      runs.id,
+      store.db.select({ id: runResources.runId }).from(runResources).where(eq(runResources.resourceId, id)),
+    )
+  const conditions = [
+    // Drizzle refuses an empty list, and no project has an empty id.
+    within && arrayContained(runs.projects, ['', ...within]),
+    project ? arrayContains(runs.projects, [project]) : undefined,
+    resource ? touching(resource) : undefined,
+    status && eq(runs.status, status),
+    before === undefined ? undefined : lt(runs.position, before),
+  ]
+  return store.db
+    .select()
+    .from(runs)
+    .where(and(...conditions))
+    .orderBy(desc(runs.position))
+    .limit(limit)
+}
+
+export function countUnfinishedRuns(store: Store): Promise<{ status: RunStatus; count: number }[]> {
+  return store.db
+    .select({ status: runs.status, count: count() })
+    .from(runs)
+    .where(isNotNull(runs.leaseUntil))
+    .groupBy(runs.status)
+}
+
+/** False if the run has ended, or was cancelled before. A run that nobody has claimed yet becomes due at once. */
+export function requestCancel(store: Store, id: string, cancelledBy: string): Promise<boolean> {
+  return store.transaction(async () => {
+    const leaseUntil = sql`case when ${runs.epoch} = 0 then to_timestamp(0) else ${runs.leaseUntil} end`
+    const changed = await store.db
+      .update(runs)
+      .set({ cancelledBy, leaseUntil, version: sql`${runs.version} + 1` })
+      .where(and(eq(runs.id, id), isNull(runs.endedAt), isNull(runs.cancelledBy)))
+      .returning({ id: runs.id })
+    if (changed.length === 0) return false
+    await store.publish(RUN_CANCELLED, id)
+    await store.publish(RUN_CHANGED, id)
+    return true
+  })
+}

@@ -1,0 +1,89 @@
+import { sql } from 'drizzle-orm'
+import { bigserial, boolean, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core'
+import type { Actor } from '@/lib/common/actor'
+import type { RunError, RunStatus } from '@/lib/common/run'
+import type { JournalStep } from '@/lib/engine/run/journal-step'
+import { instant, jsonText, userText } from '../columns'
+import { plans } from './plans'
+
+export const runs = pgTable(
+  'runs',
+  {
+    id: userText('id').primaryKey(),
+    position: bigserial('position', { mode: 'number' }).notNull().unique(),
+    planId: userText('plan_id')
+      .notNull()
+      .unique()
+      .references(() => plans.id),
+    status: text('status').$type<RunStatus>().notNull(),
+    title: userText('title').notNull(),
+    actor: jsonText('actor').$type<Actor>().notNull(),
+    projects: userText('projects').array().notNull(),
+    createdAt: instant('created_at').notNull().defaultNow(),
+    /** Set for a scheduled run. */
+    startAt: instant('start_at'),
+    /** When it passed the gates and queued for its locks. */
+    admittedAt: instant('admitted_at'),
+    endedAt: instant('ended_at'),
+    error: jsonText('error').$type<RunError>(),
+    cancelledBy: userText('cancelled_by'),
+    /** Rises with each claim. Only the holder of the latest may write to the journal, and so send a call. */
+    epoch: integer('epoch').notNull().default(0),
+    /** After this, any replica may claim the run. Unset once it has ended. */
+    leaseUntil: instant('lease_until'),
+    /** Rises with each write that a viewer would see. */
+    version: integer('version').notNull().default(0),
+  },
+  (table) => [
+    index('runs_by_lease')
+      .on(table.leaseUntil)
+      .where(sql`lease_until is not null`),
+    index('runs_by_status').on(table.status, table.position),
+  ],
+)
+
+/** The journal: a row per call. */
+export const steps = pgTable(
+  'steps',
+  {
+    runId: userText('run_id')
+      .notNull()
+      .references(() => runs.id),
+    position: integer('position').notNull(),
+    /** The run's version when this was last written, so that a viewer reads only what is new. */
+    version: integer('version').notNull(),
+    state: jsonText('state').$type<JournalStep>().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.position] }),
+    index('steps_by_version').on(table.runId, table.version),
+  ],
+)
+
+/** The resources that a run changes or destroys. */
+export const runResources = pgTable(
+  'run_resources',
+  {
+    resourceId: userText('resource_id').notNull(),
+    runId: userText('run_id')
+      .notNull()
+      .references(() => runs.id),
+  },
+  (table) => [primaryKey({ columns: [table.resourceId, table.runId] })],
+)
+
+/** A queue per resource. The run with the lowest turn holds it; a run has one turn for all, so none can deadlock. */
+export const locks = pgTable(
+  'locks',
+  {
+    runId: userText('run_id')
+      .notNull()
+      .references(() => runs.id),
+    resourceId: userText('resource_id').notNull(),
+    turn: integer('turn').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.resourceId] }),
+    index('locks_by_resource').on(table.resourceId, table.turn),
+  ],
+)
