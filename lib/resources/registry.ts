@@ -2,9 +2,10 @@ import type { Kind } from './model/kind'
 import { makeRef, relativeLink, SCOPE_SEGMENTS, type Ref } from './model/ref'
 import { nodeGroup } from './node-group'
 import { nodeTemplate } from './node-template'
+import { patchDeployment } from './patch-deployment'
 
 /** Every kind, each after those that it refers to. */
-export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup]
+export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup, patchDeployment]
 
 export function findKind(name: string): Kind | undefined {
   return KINDS.find((kind) => kind.name.toLowerCase() === name.toLowerCase())

@@ -10,7 +10,7 @@ export type SkipReason = 'stopped' | 'managed-group' | 'container-optimized'
 export const SKIP_REASONS: Record<SkipReason, string> = {
   stopped: 'not running',
   'managed-group': 'in a managed instance group',
-  'container-optimized': 'runs Container-Optimized OS',
+  'container-optimized': 'on Container-Optimized OS',
 }
 
 const INSTANCE_URI =

@@ -1,0 +1,169 @@
+import { z } from 'zod'
+import { google } from '@/lib/common/google'
+import { asJson } from '@/lib/common/json'
+import { counted, quoted } from '@/lib/common/words'
+import type { Action, ActionOutcome, Planning, Report } from '../model/kind'
+import { lastSegment, type Ref } from '../model/ref'
+import { flagSchema } from '../model/schemas'
+import { previewRollout } from './forecast'
+import { deploymentNameOf, jobStatus, vmProgress } from './job-progress'
+import { parseJobId, readInstanceDetails } from './jobs'
+import type { RolloutForecast } from './rollout'
+import type { PatchJob } from './types'
+
+type Asked<Input = unknown> = Planning & { id: string; project: string; input: Input }
+
+const { patchDeployments, patchJobs } = google.osconfig.projects
+const MINUTE_MS = 60_000
+const DEPLOYMENT_ID = /^projects\/[^/]+\/patchDeployments\/[a-z][-a-z0-9]*$/
+
+function refOf({ id, project }: Asked, name: string): Ref {
+  return { kind: 'PatchDeployment', id, project, name }
+}
+
+function harmOf({ instances, skipped, peak }: RolloutForecast, { patchConfig }: PatchJob): string {
+  const reboot =
+    { ALWAYS: 'and reboots each', NEVER: 'without a reboot' }[patchConfig?.rebootConfig ?? ''] ??
+    'and reboots those that need it'
+  return `Patches ${counted(instances - skipped, 'VM')} ${reboot}, up to ${peak} at a time.`
+}
+
+/** An action's warnings concern no key of its own entry, and a dry run harms nothing to warn of. */
+function rolloutReport(report: Report, dryRun: boolean): Report {
+  return { ...report, warn: (path, message) => void (!(dryRun && path === 'rollout') && report.warn('id', message)) }
+}
+
+/** `job` holds the settings to run with; `name` is the deployment that the job is filed under. */
+async function startJob(asked: Asked, name: string, job: PatchJob, summary: string): Promise<ActionOutcome> {
+  const { cloud, project, report } = asked
+  const { instanceFilter, patchConfig, duration, rollout } = job
+  const dryRun = Boolean(job.dryRun)
+  const parent = `projects/${project}`
+  const newestJobs = patchJobs.list({ parent, pageSize: 100 })
+  const [forecast, newest] = await Promise.all([
+    previewRollout({ cloud, report: rolloutReport(report, dryRun) }, project, job),
+    cloud.get(newestJobs),
+  ])
+  const isRival = (other: PatchJob): boolean =>
+    deploymentNameOf(other) === name && !other.dryRun && jobStatus(other).outcome === 'running'
+  if (!dryRun && newest?.patchJobs?.some(isRival)) {
+    report.warn(
+      'id',
+      `A job of ${name} is still running. Each job has a budget of its own, so together they can take down more VMs.`,
+    )
+  }
+  // Executing takes no request id. The marker lets a run whose answer was lost find its job, and not start a second.
+  const description = `Started from Plumbline, marker ${asked.generate('job-marker', () => crypto.randomUUID())}`
+  const requestBody = {
+    displayName: name,
+    description,
+    instanceFilter,
+    patchConfig,
+    duration,
+    rollout,
+    ...(dryRun && { dryRun }),
+  }
+  return {
+    ref: refOf(asked, name),
+    calls: [
+      {
+        request: patchJobs.execute({ parent, requestBody }),
+        summary: dryRun ? `${summary} as a dry run` : summary,
+        ...(!dryRun && { disruption: 'restarts-nodes', harm: harmOf(forecast, job) }),
+        effect: { find: newestJobs, items: 'patchJobs', match: { description } },
+      },
+    ],
+    forecast: { rollout: asJson(forecast) },
+    // Its jobs run one at a time, while the deployment itself stays free to be edited or paused.
+    lock: `${parent}/patchDeployments/${name}/jobs`,
+    timeoutMs: (Number.parseFloat(duration ?? '') * 1000 || 24 * 60 * MINUTE_MS) + 30 * MINUTE_MS,
+  }
+}
+
+async function readJob({ cloud, id, report }: Asked): Promise<PatchJob | undefined> {
+  const job = parseJobId(id) && (await cloud.get(patchJobs.get({ name: id })))
+  if (!job) report.problem('id', `There is no patch job ${quoted(id)}. An id is like projects/PROJECT/patchJobs/UUID.`)
+  return job
+}
+
+const jobName = (job: PatchJob): string => deploymentNameOf(job) ?? lastSegment(job.name ?? '')
+
+const runPatches: Action<{ dryRun?: boolean }> = {
+  input: z.strictObject({ dryRun: flagSchema().optional() }),
+  async plan(asked) {
+    const { cloud, id, input, report } = asked
+    const deployment = DEPLOYMENT_ID.test(id) ? await cloud.get(patchDeployments.get({ name: id })) : undefined
+    if (!deployment) {
+      report.problem(
+        'id',
+        `There is no patch deployment ${quoted(id)}. An id is like projects/PROJECT/patchDeployments/NAME.`,
+      )
+      return undefined
+    }
+    if (deployment.state === 'PAUSED')
+      report.warn('id', 'The deployment is paused. This job runs all the same, and the schedule stays paused.')
+    const outcome = await startJob(asked, lastSegment(id), { ...deployment, dryRun: input.dryRun }, 'Start a patch job')
+    return { ...outcome, incarnation: deployment.createTime ?? undefined }
+  },
+}
+
+const rerunFailedPatches: Action<{ includeUnfinished?: boolean }> = {
+  input: z.strictObject({ includeUnfinished: flagSchema().optional() }),
+  async plan(asked) {
+    const { cloud, id, input, report } = asked
+    const job = await readJob(asked)
+    if (!job) return undefined
+    if (jobStatus(job).outcome === 'running') {
+      report.problem('id', 'The job is still running. Wait for its end, or cancel it.')
+      return undefined
+    }
+    const phases = input.includeUnfinished ? ['failed', 'interrupted', 'unreached'] : ['failed']
+    const instances = (await readInstanceDetails(cloud, id))
+      .map((details) => vmProgress(job, details))
+      .filter((vm) => phases.includes(vm.phase))
+      .map((vm) => `zones/${vm.zone}/instances/${vm.name}`)
+      .sort()
+    if (instances.length === 0) {
+      const advice = input.includeUnfinished
+        ? ', and none was left unfinished.'
+        : '. For VMs that it left unfinished, set includeUnfinished.'
+      report.problem('id', `No VM failed in this job${advice}`)
+      return undefined
+    }
+    return startJob(
+      asked,
+      jobName(job),
+      { ...job, instanceFilter: { instances } },
+      `Patch ${counted(instances.length, 'VM')} again`,
+    )
+  },
+}
+
+const cancelPatchJob: Action<unknown> = {
+  input: z.strictObject({}),
+  async plan(asked) {
+    const job = await readJob(asked)
+    if (!job) return undefined
+    const { outcome, label } = jobStatus(job)
+    if (outcome !== 'running') {
+      asked.report.problem('id', `The job has already ended (${label.toLowerCase()}), so there is nothing to cancel.`)
+      return undefined
+    }
+    asked.report.warn(
+      'id',
+      'Each VM finishes its current step, a reboot included, and may be left partly patched. A cancelled job cannot be resumed.',
+    )
+    const call = {
+      request: patchJobs.cancel({ name: asked.id, requestBody: {} }),
+      summary: 'Cancel the patch job',
+      effect: { find: patchJobs.get({ name: asked.id }), match: { state: 'CANCELED' } },
+    }
+    return { ref: refOf(asked, jobName(job)), calls: [call], timeoutMs: 10 * MINUTE_MS }
+  },
+}
+
+export const actions: Record<string, Action<unknown>> = {
+  'run-patches': runPatches,
+  'rerun-failed-patches': rerunFailedPatches,
+  'cancel-patch-job': cancelPatchJob,
+}

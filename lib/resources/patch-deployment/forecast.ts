@@ -1,0 +1,54 @@
+import { asJson } from '@/lib/common/json'
+import type { Forecast } from '@/lib/common/plan'
+import type { ChangeContext, Planning } from '../model/kind'
+import { describeSchedule } from './describe'
+import { forecastRollout, type RolloutForecast } from './rollout'
+import { nextRuns } from './schedule'
+import type { PatchDeployment, Targeted } from './types'
+import { vmsOf } from './vms'
+import { warnOfRollout, warnOfSchedule } from './warnings'
+
+const RUNS_SHOWN = 10
+
+/** What a deployment's or a job's `forecast` holds. A job has only the rollout. */
+export interface PatchForecast {
+  /** The schedule in words. */
+  schedule?: string
+  /** The schedule's own; unset for a one-time run. */
+  timeZone?: string
+  nextRuns?: string[]
+  /** Set in a paused deployment, whose `nextRuns` is empty. */
+  runsIfResumed?: string[]
+  rollout: RolloutForecast
+}
+
+/** The rollout over the project's VMs as they are now, with its warnings. */
+export async function previewRollout(
+  { cloud, report }: Pick<Planning, 'cloud' | 'report'>,
+  project: string,
+  settings: Targeted,
+): Promise<RolloutForecast> {
+  const { vms, unreachable } = await vmsOf(cloud, project)
+  const rollout = forecastRollout(settings, vms)
+  warnOfRollout(settings, rollout, unreachable, report)
+  return rollout
+}
+
+export function scheduleForecast(
+  spec: PatchDeployment & { paused?: boolean },
+  from: Date,
+): Omit<PatchForecast, 'rollout'> {
+  const runs = nextRuns(spec, from, RUNS_SHOWN).map((run) => run.toISOString().replace('.000Z', 'Z'))
+  return {
+    schedule: describeSchedule(spec),
+    timeZone: spec.recurringSchedule?.timeZone?.id ?? undefined,
+    ...(spec.paused ? { nextRuns: [], runsIfResumed: runs } : { nextRuns: runs }),
+  }
+}
+
+export async function forecast(context: ChangeContext): Promise<Forecast | undefined> {
+  const { action, ref, target, now, report } = context
+  if (action === 'delete' || !target.instanceFilter) return undefined
+  warnOfSchedule(target, now, report)
+  return asJson({ ...scheduleForecast(target, now), rollout: await previewRollout(context, ref.project, target) })
+}

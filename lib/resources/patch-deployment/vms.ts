@@ -1,0 +1,24 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { aggregate } from '../compute/listing'
+import type { Cloud } from '../model/cloud'
+import type { Lookup } from '../model/field'
+import { zoneOf } from './targets'
+
+export interface ProjectVms {
+  vms: compute_v1.Schema$Instance[]
+  /** Zones that didn't answer, whose VMs are missing here. */
+  unreachable: string[]
+}
+
+export async function vmsOf(cloud: Cloud, project: string): Promise<ProjectVms> {
+  const request = google.compute.instances.aggregatedList({ project, returnPartialSuccess: true })
+  const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.instances)
+  return { vms: items.map(({ item }) => item), unreachable }
+}
+
+export const suggestVms: Lookup = async (cloud, { project }) =>
+  (await vmsOf(cloud, project)).vms.map((vm) => ({
+    value: `zones/${zoneOf(vm)}/instances/${vm.name}`,
+    label: vm.name ?? undefined,
+    hint: zoneOf(vm),
+  }))

@@ -1,0 +1,25 @@
+import { Temporal } from 'temporal-polyfill'
+import { quoted } from '@/lib/common/words'
+import type { Lookup } from './model/field'
+import { didYouMean } from './model/nearest'
+
+const allTimeZones = (): string[] => ['UTC', ...Intl.supportedValuesOf('timeZone')]
+
+/** An IANA name in its own letter case. An alias such as `Asia/Kolkata` stays itself; an offset is not a zone. */
+export function timeZoneNamed(text: string): string | undefined {
+  if (!/^[a-z][\w+/-]*$/i.test(text)) return undefined
+  try {
+    const { timeZoneId } = Temporal.Now.zonedDateTimeISO(text)
+    const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: text }).resolvedOptions()
+    return timeZone.toLowerCase() === text.toLowerCase() ? timeZone : timeZoneId
+  } catch {
+    return undefined
+  }
+}
+
+export function checkTimeZone(text: string): string | undefined {
+  if (timeZoneNamed(text)) return undefined
+  return `must be an IANA name like America/Chicago, not ${quoted(text)}.${didYouMean(text, allTimeZones())}`
+}
+
+export const suggestTimeZones: Lookup = () => Promise.resolve(allTimeZones().map((value) => ({ value })))
