@@ -1,0 +1,18 @@
+/**
+ * What a file says about a resource that only makes sense beside the live one. Paths are relative to `spec`;
+ * `list[2]` is an entry of a list whose entries have a `name` or a `namePrefix`.
+ */
+export interface Hints {
+  /** Left alone once the resource, or the entry that holds them, exists. */
+  creationOnly?: string[]
+  /** Keys of maps that keep their live values. */
+  liveKeys?: { path: string; key: string }[]
+  /** Lists that add to the live ones and take nothing away, except the entries named in `removes`. */
+  addsTo?: { path: string; removes?: string[]; warn?: boolean }[]
+  /** Entries that are made with the resource, and are not brought back once they are gone. */
+  whileTheyExist?: string[]
+  /** Settings that the file leaves out and that its own tool would switch off, with their names in the file. */
+  leftOut?: { path: string; name: string }[]
+  /** The setting that forbids deleting or replacing the resource. */
+  protectedBy?: string
+}

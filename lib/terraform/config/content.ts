@@ -1,0 +1,138 @@
+import { evaluate } from '../eval/evaluate'
+import { withName, type Scope } from '../eval/scope'
+import { asEntries, isSequence, mapping, pairsOf, type Value } from '../eval/values'
+import { HclError, locatedAt } from '../hcl/error'
+import { labelledBlocks } from '../hcl/parse-json'
+import {
+  blockAsArgument,
+  literalText,
+  objectAsBody,
+  type Attribute,
+  type Block,
+  type Body,
+  type Expression,
+  type Source,
+} from '../hcl/syntax'
+
+/** All that a body says under one name. */
+export interface Mention {
+  at: Source
+  attributes: Attribute[]
+  /** Plain and `dynamic` ones, in order. */
+  blocks: Block[]
+}
+
+const mentionsByBody = new WeakMap<Body, Map<string, Mention>>()
+
+function mentionsOf(body: Body): Map<string, Mention> {
+  const cached = mentionsByBody.get(body)
+  if (cached) return cached
+  const mentions = new Map<string, Mention>()
+  const mention = (name: string, at: Source): Mention => {
+    const found = mentions.get(name) ?? { at, attributes: [], blocks: [] }
+    mentions.set(name, found)
+    return found
+  }
+  const isJsonDynamic = ({ name, value }: Attribute): boolean =>
+    name === 'dynamic' && (value.kind === 'object' || value.kind === 'tuple')
+  for (const attribute of body.attributes)
+    if (!isJsonDynamic(attribute)) mention(attribute.name, attribute.at).attributes.push(attribute)
+  const jsonDynamics = body.attributes.filter(isJsonDynamic).flatMap(({ value }) => labelledBlocks('dynamic', 1, value))
+  for (const block of [...body.blocks, ...jsonDynamics]) {
+    mention(block.type === 'dynamic' ? (block.labels[0] ?? block.type) : block.type, block.at).blocks.push(block)
+  }
+  mentionsByBody.set(body, mentions)
+  return mentions
+}
+
+/**
+ * A block's body with the names that hold inside it. The caller says whether a name is an argument or a block,
+ * since files write either as the other: JSON always, and Terraform 0.11 at will.
+ */
+export class Content {
+  readonly mentions: Map<string, Mention>
+
+  constructor(
+    body: Body,
+    readonly scope: Scope,
+    readonly at: Source,
+  ) {
+    this.mentions = mentionsOf(body)
+    scope.budget.spend(1 + this.mentions.size)
+  }
+
+  expression(name: string): Expression | undefined {
+    const mention = this.mentions.get(name)
+    if (!mention) return undefined
+    const [first, second] = [...mention.attributes, ...mention.blocks.map(blockAsArgument)]
+    if (mention.blocks[0]?.type === 'dynamic')
+      throw new HclError(`${name} is an argument, so it cannot be a dynamic block.`, mention.at)
+    if (second) throw new HclError(`${name} is already set in line ${first?.at.line}.`, second.at)
+    return first?.value
+  }
+
+  /** `null` when it is left out. */
+  value(name: string): Value {
+    const expression = this.expression(name)
+    return expression ? evaluate(expression, this.scope) : null
+  }
+
+  /** Undefined when there are none, unless an empty list says so: `taint = []`. */
+  blocks(name: string): Content[] | undefined {
+    const mention = this.mentions.get(name)
+    if (!mention) return undefined
+    const written = mention.blocks.flatMap((block) => locatedAt(block.at, () => this.expand(name, block)))
+    const assigned = mention.attributes.map(({ value, at }) => locatedAt(at, () => this.fromExpression(value)))
+    if (written.length === 0 && assigned.every((blocks) => blocks === undefined)) return undefined
+    return [...written, ...assigned.flatMap((blocks) => blocks ?? [])]
+  }
+
+  private expand(name: string, { type, body, at }: Block): Content[] {
+    const content = new Content(body, this.scope, at)
+    if (type !== 'dynamic') return [content]
+    const unknown = [...content.mentions.keys()].find(
+      (key) => !['for_each', 'iterator', 'labels', 'content'].includes(key),
+    )
+    if (unknown || !content.mentions.has('for_each') || !content.mentions.has('content')) {
+      throw new HclError(
+        `A dynamic block takes for_each, an optional iterator and a content block${unknown ? `, not ${unknown}` : ''}.`,
+      )
+    }
+    const named = content.expression('iterator')
+    const iterator = named?.kind === 'name' ? named.name : ((named && literalText(named)) ?? name)
+    return pairsOf(content.value('for_each')).flatMap(([key, value]) => {
+      const scope = withName(
+        this.scope,
+        iterator,
+        mapping([
+          ['key', key],
+          ['value', value],
+        ]),
+      )
+      return new Content(body, scope, at).blocks('content') ?? []
+    })
+  }
+
+  private fromExpression(expression: Expression): Content[] | undefined {
+    // Objects written in place keep the line of each argument.
+    if (expression.kind === 'tuple') return expression.items.flatMap((item) => this.fromExpression(item) ?? [])
+    const body = objectAsBody(expression)
+    return body
+      ? [new Content(body, this.scope, expression.at)]
+      : this.fromValue(evaluate(expression, this.scope), expression.at)
+  }
+
+  private fromValue(value: Value, at: Source): Content[] | undefined {
+    if (value === null || value === '') return undefined
+    if (isSequence(value)) return value.items.flatMap((item) => this.fromValue(item, at) ?? [])
+    const entries = asEntries(value)
+    const attributes = [...entries.keys()].map((name): Attribute => ({ name, value: { kind: 'name', name, at }, at }))
+    return [
+      new Content(
+        { attributes, blocks: [] },
+        { budget: this.scope.budget, lookUp: (name) => entries.get(name) ?? null },
+        at,
+      ),
+    ]
+  }
+}

@@ -1,0 +1,154 @@
+import { posix } from 'node:path'
+import type { Diagnostics } from '../diagnostics'
+import { didYouMean } from '../did-you-mean'
+import { HclError } from '../hcl/error'
+import { parseHcl } from '../hcl/parse-body'
+import { parseJsonConfig, parseJsonValues } from '../hcl/parse-json'
+import {
+  argumentsOf,
+  attributeOf,
+  literalText,
+  type Attribute,
+  type Block,
+  type Body,
+  type Source,
+} from '../hcl/syntax'
+
+export interface TerraformFile {
+  name: string
+  content: string
+}
+
+/** The `.tf` files of one folder, which Terraform reads as one module. */
+export interface Folder {
+  path: string
+  /** By address: `var.env`, `google_container_cluster.main`, `data.google_project.this`, `module.gke`, `output.id`, `provider.google.eu`. */
+  blocks: Map<string, Block>
+  locals: Map<string, Attribute>
+}
+
+export interface VariableFile {
+  name: string
+  folder: string
+  values: Attribute[]
+}
+
+export interface Configuration {
+  folders: Map<string, Folder>
+  /** The folders that no `module` block uses as its source. */
+  roots: Folder[]
+  variableFiles: VariableFile[]
+}
+
+const ADDRESSED = new Map([
+  ['resource', { prefix: '', labels: 2 }],
+  ['data', { prefix: 'data.', labels: 2 }],
+  ['variable', { prefix: 'var.', labels: 1 }],
+  ['module', { prefix: 'module.', labels: 1 }],
+  ['output', { prefix: 'output.', labels: 1 }],
+  ['provider', { prefix: 'provider.', labels: 1 }],
+])
+
+/** These are about Terraform's state, version or own checks, none of which changes what is asked of Google. */
+const WITHOUT_EFFECT = ['terraform', 'import', 'moved', 'check', 'ephemeral']
+
+export function isTerraformFile(name: string): boolean {
+  return /\.(tf|tfvars)(\.json)?$/i.test(name)
+}
+
+export function parseFiles(files: readonly TerraformFile[], diagnostics: Diagnostics): Configuration {
+  const folders = new Map<string, Folder>()
+  const variableFiles: VariableFile[] = []
+  const isOverride = ({ name }: TerraformFile): boolean => /(^|[_/\\])override\.tf(\.json)?$/.test(name)
+  for (const file of files.toSorted((a, b) => Number(isOverride(a)) - Number(isOverride(b)))) {
+    const path = posix.dirname(posix.normalize(file.name.replaceAll('\\', '/')))
+    // Terraform's own downloads, which a dropped folder brings along.
+    if (path.split('/').includes('.terraform')) continue
+    const body = diagnostics.attempt({ file: file.name, line: 1 }, () => parseFile(file))
+    if (!body) continue
+    if (holdsValues(file.name)) {
+      variableFiles.push({ name: file.name, folder: path, values: argumentsOf(body) })
+      continue
+    }
+    const folder = folders.get(path) ?? { path, blocks: new Map(), locals: new Map() }
+    folders.set(path, folder)
+    for (const { name, at } of body.attributes)
+      diagnostics.problem(
+        at,
+        `The argument ${name} is outside any block. Values for variables belong in a .tfvars file.`,
+      )
+    for (const block of body.blocks)
+      diagnostics.attempt(block.at, () => addBlock(folder, block, isOverride(file), diagnostics))
+  }
+  const sources = new Set(
+    [...folders.values()].flatMap((folder) => [...folder.blocks.values()].map((block) => sourceFolder(folder, block))),
+  )
+  const roots = [...folders.values()].filter(({ path }) => !sources.has(path))
+  if (roots.length === 0 && folders.size > 0)
+    diagnostics.problem(undefined, 'The modules call each other in a cycle, so none is the root.')
+  return { folders, roots, variableFiles }
+}
+
+/** The path of the folder that a `module` block calls, when its source is a local one. */
+export function sourceFolder(folder: Folder, block: Block): string | undefined {
+  const attribute = block.type === 'module' ? attributeOf(block.body, 'source') : undefined
+  const source = attribute && literalText(attribute.value)
+  return source && /^\.\.?(\/|$)/.test(source) ? posix.join(folder.path, source, '.').replace(/\/$/, '') : undefined
+}
+
+function holdsValues(name: string): boolean {
+  return /\.tfvars(\.json)?$/i.test(name)
+}
+
+function parseFile({ name, content }: TerraformFile): Body {
+  if (content.includes('\0'))
+    throw new HclError('This is not UTF-8 text. Save the file as UTF-8, which Terraform requires too.')
+  const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  if (!/\.json$/i.test(name)) return parseHcl(text, name)
+  return holdsValues(name) ? parseJsonValues(text, name) : parseJsonConfig(text, name)
+}
+
+function addBlock(folder: Folder, block: Block, overrides: boolean, diagnostics: Diagnostics): void {
+  const { type, labels, body, at } = block
+  const duplicate = (address: string, first: Source): string =>
+    `${address} is already declared in ${first.file}, line ${first.line}.`
+  if (type === 'locals') {
+    for (const local of argumentsOf(body)) {
+      const first = folder.locals.get(local.name)
+      if (first && !overrides) diagnostics.problem(local.at, duplicate(`local.${local.name}`, first.at))
+      folder.locals.set(local.name, local)
+    }
+    return
+  }
+  if (type === 'removed') return diagnostics.warn(at, 'A removed block deletes nothing in Plumbline.')
+  if (WITHOUT_EFFECT.includes(type)) return
+  const form = ADDRESSED.get(type)
+  if (!form)
+    throw new HclError(
+      `Terraform has no block ${type}.${didYouMean(type, [...ADDRESSED.keys(), 'locals', ...WITHOUT_EFFECT])}`,
+    )
+  if (labels.length !== form.labels)
+    throw new HclError(`A ${type} block takes ${form.labels === 2 ? 'a type and a name' : 'one name'}.`)
+
+  const alias = type === 'provider' ? attributeOf(body, 'alias') : undefined
+  const address = form.prefix + [...labels, ...(alias ? [literalText(alias.value)] : [])].join('.')
+  const first = folder.blocks.get(address)
+  if (first && !overrides) throw new HclError(duplicate(address, first.at))
+  folder.blocks.set(address, first ? { ...first, body: overridden(first.body, body) } : block)
+}
+
+/** An override file replaces whole arguments and blocks, except that `lifecycle` is merged. */
+function overridden(base: Body, override: Body): Body {
+  const nameOf = ({ type, labels }: Block): string | undefined => (type === 'dynamic' ? labels[0] : type)
+  const replaced = new Set([...override.attributes.map(({ name }) => name), ...override.blocks.map(nameOf)])
+  const lifecycle = base.blocks.find(({ type }) => type === 'lifecycle')
+  return {
+    attributes: [...base.attributes.filter(({ name }) => !replaced.has(name)), ...override.attributes],
+    blocks: [
+      ...base.blocks.filter((block) => !replaced.has(nameOf(block))),
+      ...override.blocks.map((block) =>
+        lifecycle && block.type === 'lifecycle' ? { ...block, body: overridden(lifecycle.body, block.body) } : block,
+      ),
+    ],
+  }
+}

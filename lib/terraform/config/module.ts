@@ -1,0 +1,171 @@
+import { posix } from 'node:path'
+import { didYouMean } from '../did-you-mean'
+import type { Budget } from '../eval/budget'
+import { evaluate } from '../eval/evaluate'
+import type { Scope } from '../eval/scope'
+import { mapping, type Value } from '../eval/values'
+import { HclError } from '../hcl/error'
+import { MAX_NESTING } from '../hcl/scanner'
+import type { Block } from '../hcl/syntax'
+import { attributeValue } from './attributes'
+import { Content } from './content'
+import { sourceFolder, type Folder } from './files'
+import { expand, referenceTo, type Expansion, type Instance } from './instances'
+import { lazyObject, Memo, stepText, type Reading } from './reading'
+import { rootValue, variableValue, type Given } from './variables'
+
+const ONLY_INSIDE = new Map([
+  ['count', 'a block with count'],
+  ['each', 'a block with for_each'],
+  ['self', 'a provisioner'],
+])
+const MODULE_COST = 50
+
+export interface Caller {
+  module: Module
+  instance: Instance
+}
+
+/** One use of a folder. Everything in it is evaluated when first referred to, and once. */
+export class Module implements Scope {
+  readonly budget: Budget
+  /** Starts every address in it: empty for a root, else like `module.gke.`. */
+  readonly prefix: string
+  readonly values = new Memo<Value>()
+  private readonly expansions = new Memo<Expansion>()
+  private readonly children = new Map<Instance, Module>()
+  private readonly depth: number
+
+  constructor(
+    readonly folder: Folder,
+    readonly reading: Reading,
+    readonly caller?: Caller,
+  ) {
+    this.budget = reading.budget
+    this.prefix = caller ? `${caller.instance.address}.` : ''
+    this.depth = caller ? caller.module.depth + 1 : 0
+    this.budget.spend(MODULE_COST + folder.blocks.size)
+    if (this.depth > MAX_NESTING)
+      throw new HclError(
+        `Modules are nested more than ${MAX_NESTING} deep, which is the limit.`,
+        caller?.instance.block.at,
+        'limit',
+      )
+  }
+
+  lookUp(name: string): Value {
+    const inside = ONLY_INSIDE.get(name)
+    if (inside) throw new HclError(`${name} can only be used in ${inside}.`, undefined, 'broken')
+    if (name === 'var') return lazyObject(name, (key) => this.variable(key))
+    if (name === 'local') return lazyObject(name, (key) => this.local(key))
+    if (name === 'path')
+      return mapping([
+        ['module', posix.relative(`/${this.root.folder.path}`, `/${this.folder.path}`) || '.'],
+        ['root', '.'],
+      ])
+    if (name === 'terraform') return this.reading.ask(name, 'Plumbline has no workspaces')
+    if (name === 'data')
+      return lazyObject(name, (type) => lazyObject(`data.${type}`, (label) => this.reference(`data.${type}.${label}`)))
+    if (name === 'module' || name === 'ephemeral' || name.includes('_'))
+      return lazyObject(name, (label) => this.reference(`${name}.${label}`))
+    throw new HclError(
+      `${name} has no meaning here. If this is text, put it in double quotes; a variable is written var.${name}.`,
+      undefined,
+      'broken',
+    )
+  }
+
+  instancesOf(address: string, block: Block): Expansion {
+    return this.expansions.get(this.prefix + address, () => expand(block, this.prefix + address, this))
+  }
+
+  /** The module that a `module` block calls, when its folder is among the files. */
+  called(instance: Instance): Module | undefined {
+    const folder = this.folderCalledBy(instance.block)
+    if (folder && !this.children.has(instance))
+      this.children.set(instance, new Module(folder, this.reading, { module: this, instance }))
+    return this.children.get(instance)
+  }
+
+  folderCalledBy(block: Block): Folder | undefined {
+    const path = sourceFolder(this.folder, block)
+    return path === undefined ? undefined : this.reading.configuration.folders.get(path)
+  }
+
+  private get root(): Module {
+    return this.caller?.module.root ?? this
+  }
+
+  private variable(name: string): Value {
+    return this.values.get(`${this.prefix}var.${name}`, () => {
+      const block = this.folder.blocks.get(`var.${name}`)
+      if (block) return variableValue(block, this, (isText) => this.given(name, isText), this.prefix + name)
+      // Its declaration may be in a file that wasn't handed over.
+      const given = this.given(name, false)
+      if (given) return given.value
+      const error = new HclError(
+        `The variable ${name} is not declared and has no value.${this.nearest(`var.${name}`) || ' Supply it, or add the file that declares it.'}`,
+        undefined,
+        'unknown',
+      )
+      error.missing = { name: this.prefix + name }
+      return { type: 'opaque', error }
+    })
+  }
+
+  private given(name: string, isText: boolean): Given | undefined {
+    if (!this.caller) return rootValue(name, isText, this.folder, this.reading)
+    const { content } = this.caller.instance
+    const mention = content.mentions.get(name)
+    const value = mention ? content.value(name) : this.reading.supplied(this.prefix + name, isText)
+    return value === undefined ? undefined : { value, at: mention?.at }
+  }
+
+  private local(name: string): Value {
+    const local = this.folder.locals.get(name)
+    if (!local) return this.undeclared(`local.${name}`)
+    return this.values.get(`${this.prefix}local.${name}`, () => evaluate(local.value, this))
+  }
+
+  private reference(address: string): Value {
+    const block = this.folder.blocks.get(address)
+    if (!block) return this.undeclared(address)
+    if (block.type === 'module' && !this.folderCalledBy(block))
+      return this.reading.ask(this.prefix + address, "the module's source is not among the files")
+    const expansion = this.instancesOf(address, block)
+    return this.values.get(this.prefix + address, () =>
+      referenceTo(expansion, (instance) =>
+        lazyObject(instance.address, (name) =>
+          this.values.get(instance.address + stepText(name), () => this.attribute(instance, name)),
+        ),
+      ),
+    )
+  }
+
+  private attribute(instance: Instance, name: string): Value {
+    const called = this.called(instance)
+    return called ? called.output(name) : attributeValue(instance, name, this)
+  }
+
+  private output(name: string): Value {
+    const block = this.folder.blocks.get(`output.${name}`)
+    if (!block) throw new HclError(`The module has no output ${name}.${this.nearest(`output.${name}`)}`)
+    return new Content(block.body, this, block.at).value('value')
+  }
+
+  private undeclared(address: string): Value {
+    const hint = this.nearest(address).replace(/^ Did you mean (.*)\?$/, ' (did you mean $1?)')
+    return this.reading.ask(this.prefix + address, `the files do not declare ${address}${hint}`)
+  }
+
+  private nearest(address: string): string {
+    const { blocks, locals } = this.folder
+    this.budget.spend(blocks.size + locals.size)
+    const family = address.slice(0, address.lastIndexOf('.') + 1)
+    const addresses = [...blocks.keys(), ...[...locals.keys()].map((name) => `local.${name}`)]
+    return didYouMean(
+      address.slice(family.length),
+      addresses.filter((other) => other.startsWith(family)).map((other) => other.slice(family.length)),
+    )
+  }
+}

@@ -1,0 +1,50 @@
+import type { Problem } from '@/lib/common/problem'
+import { isHclError, type HclError, type MissingVariable } from './hcl/error'
+import type { Source } from './hcl/syntax'
+
+const MAX_PROBLEMS = 1000
+
+/** Collects what is found, once each: a fault in a block with `count = 500` is one problem. */
+export class Diagnostics {
+  readonly problems: Problem[] = []
+  readonly warnings: Problem[] = []
+  readonly missing = new Map<string, MissingVariable>()
+  /** Counts repeats too, to tell whether one resource was read cleanly. */
+  failures = 0
+  private readonly seen = new Set<string>()
+
+  problem(at: Source | undefined, message: string): void {
+    this.failures++
+    this.add(this.problems, at, message)
+  }
+
+  warn(at: Source | undefined, message: string): void {
+    this.add(this.warnings, at, message)
+  }
+
+  record(error: HclError, fallback?: Source): void {
+    for (const { at, message, missing } of [error, ...error.others]) {
+      this.problem(at ?? fallback, message)
+      if (missing && this.missing.size < MAX_PROBLEMS) this.missing.set(missing.name, missing)
+    }
+  }
+
+  /** Turns a failure into a problem, so that the rest is still read. Passing a limit ends the whole reading. */
+  attempt<T>(at: Source | undefined, action: () => T): T | undefined {
+    try {
+      return action()
+    } catch (error) {
+      if (!isHclError(error)) throw error
+      if (error.reason === 'limit') throw Object.assign(error, { at: error.at ?? at })
+      this.record(error, at)
+      return undefined
+    }
+  }
+
+  private add(list: Problem[], at: Source | undefined, message: string): void {
+    const key = `${at?.file}:${at?.line}:${message}`
+    if (this.seen.has(key) || list.length >= MAX_PROBLEMS) return
+    this.seen.add(key)
+    list.push({ message, ...at })
+  }
+}

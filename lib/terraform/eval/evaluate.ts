@@ -1,0 +1,229 @@
+import { quoted } from '@/lib/common/words'
+import { HclError, isHclError } from '../hcl/error'
+import type { Expression, ExpressionOf, Loop, Step } from '../hcl/syntax'
+import { callFunction } from './functions'
+import { withName, type Scope } from './scope'
+import { unify } from './types'
+import {
+  allKnown,
+  asBool,
+  asItems,
+  asNumber,
+  asString,
+  elementAt,
+  equal,
+  exact,
+  isOpaque,
+  isSequence,
+  isUnknown,
+  joinText,
+  known,
+  mapping,
+  pairsOf,
+  sequence,
+  weightOf,
+  type Value,
+} from './values'
+
+/** An error costs about as much as this many steps. */
+const FAILURE_COST = 10
+
+/** Throws for a wrong expression. One that can't be known gives an opaque value, so the rest of its list or map stays usable. */
+export function evaluate(expression: Expression, scope: Scope): Value {
+  try {
+    scope.budget.enter()
+    const value = evaluateKind(expression, scope)
+    if (isUnknown(value)) value.error.at ??= expression.at
+    return value
+  } catch (error) {
+    if (!isHclError(error)) throw error
+    error.at ??= expression.at
+    if (error.reason !== 'limit') scope.budget.spend(FAILURE_COST)
+    if (error.reason === 'unknown') return { type: 'opaque', error }
+    throw error
+  } finally {
+    scope.budget.leave()
+  }
+}
+
+function evaluateKind(expression: Expression, scope: Scope): Value {
+  switch (expression.kind) {
+    case 'literal':
+      return expression.value
+    case 'name':
+      return scope.lookUp(expression.name)
+    case 'template':
+      return concatenate(
+        expression.parts.map((part) => evaluate(part, scope)),
+        scope,
+      )
+    case 'template-for':
+      return concatenate(
+        scopesOf(expression.loop, scope).map((inner) => evaluate(expression.body, inner)),
+        scope,
+      )
+    case 'tuple':
+      return sequence(expression.items.map((item) => evaluate(item, scope)))
+    case 'object':
+      return mapping(
+        expression.entries.map(({ key, value }) => [asString(evaluate(key, scope)), evaluate(value, scope)]),
+      )
+    case 'traversal':
+      return traverse(evaluate(expression.source, scope), expression.steps, scope)
+    case 'call':
+      return evaluateCall(expression, scope)
+    case 'unary': {
+      const operand = evaluate(expression.operand, scope)
+      return expression.operator === '!' ? !asBool(operand) : 0 - asNumber(operand)
+    }
+    case 'binary':
+      return evaluateBinary(expression, scope)
+    case 'conditional':
+      return evaluateConditional(expression, scope)
+    case 'for':
+      return evaluateFor(expression, scope)
+  }
+}
+
+function concatenate(parts: Value[], scope: Scope): string {
+  allKnown(parts)
+  const text = joinText(parts.map(asString))
+  scope.budget.spend(weightOf(text))
+  return text
+}
+
+function traverse(start: Value, steps: Step[], scope: Scope): Value {
+  scope.budget.spend(steps.length)
+  let value = start
+  for (let next = 0, step = steps[0]; step; step = steps[++next]) {
+    if (step.kind === 'splat') {
+      const each = steps.slice(next + 1, next + 1 + step.reach)
+      next += each.length
+      value = splat(value, each, scope)
+    } else {
+      value = elementAt(value, step.kind === 'attribute' ? step.name : evaluate(step.key, scope))
+    }
+  }
+  return value
+}
+
+function splat(value: Value, steps: Step[], scope: Scope): Value {
+  allKnown([value])
+  const items = isSequence(value) ? value.items : value === null ? [] : [value]
+  try {
+    scope.budget.enter()
+    scope.budget.spend(items.length)
+    const results = items.map((item) => traverse(item, steps, scope))
+    return sequence(results, isSequence(value) && value.type !== 'tuple' ? 'list' : 'tuple')
+  } finally {
+    scope.budget.leave()
+  }
+}
+
+/** The value, or the error that `try` would hide. */
+function attempt(expression: Expression, scope: Scope): Value | HclError {
+  try {
+    return evaluate(expression, scope)
+  } catch (error) {
+    if (isHclError(error, 'invalid')) return error
+    throw error
+  }
+}
+
+function evaluateCall({ name, args, expandLast }: ExpressionOf<'call'>, scope: Scope): Value {
+  if (name === 'can') {
+    if (!args[0] || args.length > 1) throw new HclError('can() takes 1 argument.')
+    const result = attempt(args[0], scope)
+    if (result instanceof HclError) return false
+    return isUnknown(result) ? result : true
+  }
+  if (name === 'try') {
+    let failure = ''
+    for (const arg of args) {
+      const result = attempt(arg, scope)
+      if (!(result instanceof HclError)) return result
+      failure = ` The last one: ${result.message}`
+    }
+    throw new HclError(`No argument of try() succeeded.${failure}`)
+  }
+  const values = args.map((arg) => evaluate(arg, scope))
+  const expanded = expandLast ? values.slice(0, -1).concat(asItems(values.at(-1) ?? null)) : values
+  return callFunction(name, expanded, scope.budget)
+}
+
+function evaluateBinary(expression: ExpressionOf<'binary'>, scope: Scope): Value {
+  const { operator } = expression
+  if (operator === '&&' || operator === '||') return evaluateLogical(expression, operator === '||', scope)
+  const operands = [evaluate(expression.left, scope), evaluate(expression.right, scope)] as const
+  allKnown([...operands])
+  scope.budget.spend(operands.includes(null) ? 0 : weightOf(operands[0]) + weightOf(operands[1]))
+  if (operator === '==' || operator === '!=') return equal(...operands) === (operator === '==')
+  const [a, b] = [asNumber(operands[0]), asNumber(operands[1])]
+  switch (operator) {
+    case '<':
+      return a < b
+    case '<=':
+      return a <= b
+    case '>':
+      return a > b
+    case '>=':
+      return a >= b
+    case '+':
+      return exact(a + b)
+    case '-':
+      return exact(a - b)
+    case '*':
+      return exact(a * b)
+    case '%':
+      return b === 0 ? a : exact(a % b)
+    case '/':
+      if (b === 0) throw new HclError('This divides by zero.')
+      return exact(a / b)
+  }
+}
+
+/** Either side settles the result if it is `decisive`, even when the other is unknown. */
+function evaluateLogical({ left, right }: ExpressionOf<'binary'>, decisive: boolean, scope: Scope): boolean {
+  const seen: Value[] = []
+  for (const side of [left, right]) {
+    const value = evaluate(side, scope)
+    if (!isOpaque(value) && asBool(value) === decisive) return decisive
+    seen.push(value)
+  }
+  allKnown(seen)
+  seen.forEach(known)
+  return !decisive
+}
+
+function evaluateConditional({ condition, then, otherwise }: ExpressionOf<'conditional'>, scope: Scope): Value {
+  const [taken, other] = asBool(evaluate(condition, scope)) ? [then, otherwise] : [otherwise, then]
+  const value = evaluate(taken, scope)
+  if (value === null || typeof value === 'string' || isOpaque(value)) return value
+  // The other branch only lends its type: `true ? 1 : "a"` is "1".
+  const alternative = attempt(other, scope)
+  if (alternative instanceof HclError || alternative === null) return value
+  scope.budget.spend(weightOf(value) + weightOf(alternative))
+  return unify([value, alternative])[0] ?? null
+}
+
+function scopesOf({ keyName, valueName, collection }: Loop, scope: Scope): Scope[] {
+  const pairs = pairsOf(evaluate(collection, scope))
+  scope.budget.spend(pairs.length)
+  return pairs.map(([key, value]) => withName(keyName ? withName(scope, keyName, key) : scope, valueName, value))
+}
+
+function evaluateFor({ loop, key, value, condition, grouped }: ExpressionOf<'for'>, scope: Scope): Value {
+  const scopes = scopesOf(loop, scope).filter((inner) => !condition || asBool(evaluate(condition, inner)))
+  if (!key) return sequence(scopes.map((inner) => evaluate(value, inner)))
+  const groups = new Map<string, Value[]>()
+  for (const inner of scopes) {
+    const name = asString(evaluate(key, inner))
+    const group = groups.get(name) ?? []
+    if (group.length > 0 && !grouped) {
+      throw new HclError(`Two elements give the key ${quoted(name)}. To group them, put ... after the value.`)
+    }
+    group.push(evaluate(value, inner))
+    groups.set(name, group)
+  }
+  return mapping([...groups].map(([name, group]) => [name, grouped ? sequence(group) : (group[0] ?? null)]))
+}

@@ -1,0 +1,23 @@
+import { HclError } from '../hcl/error'
+import type { Budget } from './budget'
+import type { Value } from './values'
+
+/** What names mean at one place in a file. */
+export interface Scope {
+  budget: Budget
+  lookUp(name: string): Value
+}
+
+/** The scope of `.tfvars` files and defaults, where no name has a meaning. */
+export function constantScope(budget: Budget): Scope {
+  return {
+    budget,
+    lookUp(name) {
+      throw new HclError(`References such as ${name} are not allowed here. If this is text, put it in double quotes.`)
+    },
+  }
+}
+
+export function withName(outer: Scope, name: string, value: Value): Scope {
+  return { budget: outer.budget, lookUp: (wanted) => (wanted === name ? value : outer.lookUp(wanted)) }
+}

@@ -1,0 +1,131 @@
+import { HclError } from './error'
+import type { Source } from './syntax'
+
+export const MAX_NESTING = 64
+
+const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy
+const SPACES = /[^\S\n]+/y
+const SPACES_AND_NEWLINES = /\s+/y
+const LINE_COMMENT = /(?:#|\/\/)[^\n]*/y
+
+/**
+ * A cursor over HCL text, for the recursive-descent parsers beside it.
+ *
+ * The parser is our own because the existing ones (tree-sitter-hcl, hcl2json) refuse forms of Terraform 0.11, such
+ * as quoted keys and commas in a block. Repairing those beforehand takes a full scanner for strings, templates,
+ * heredocs and comments, which is most of a parser; this way errors also say what was expected, and where.
+ */
+export class Scanner {
+  position = 0
+  /** Inside brackets a newline is plain space; elsewhere it ends an expression. */
+  private multiline = false
+  private countedTo = 0
+  private place: Source
+
+  constructor(
+    readonly text: string,
+    start: Source,
+    private depth = 0,
+  ) {
+    this.place = start
+  }
+
+  /** A scanner for text embedded here, such as a heredoc, that shares the nesting limit. */
+  embedded(text: string): Scanner {
+    return new Scanner(text, this.here(), this.depth + 1)
+  }
+
+  here(): Source {
+    let { line } = this.place
+    for (; this.countedTo < this.position; this.countedTo++) if (this.text[this.countedTo] === '\n') line++
+    if (line !== this.place.line) this.place = { file: this.place.file, line }
+    return this.place
+  }
+
+  get done(): boolean {
+    return this.position >= this.text.length
+  }
+
+  /** Consumes a sticky pattern at the cursor, with no skipping. */
+  match(pattern: RegExp): string | undefined {
+    pattern.lastIndex = this.position
+    const found = pattern.exec(this.text)?.[0]
+    if (found !== undefined) this.position += found.length
+    return found
+  }
+
+  startsWith(token: string): boolean {
+    return this.text.startsWith(token, this.position)
+  }
+
+  /** Passes spaces and comments. */
+  skip(newlines: boolean = this.multiline): void {
+    for (;;) {
+      this.match(newlines ? SPACES_AND_NEWLINES : SPACES)
+      if (this.startsWith('/*')) {
+        const end = this.text.indexOf('*/', this.position + 2)
+        if (end < 0) throw new HclError('This comment is never closed: add */.', this.here())
+        this.position = end + 2
+      } else if (this.match(LINE_COMMENT) === undefined) return
+    }
+  }
+
+  sees(token: string): boolean {
+    this.skip()
+    return this.startsWith(token)
+  }
+
+  take(token: string): boolean {
+    const seen = this.sees(token)
+    if (seen) this.position += token.length
+    return seen
+  }
+
+  expect(token: string): void {
+    if (!this.take(token)) throw this.unexpected(`"${token}"`)
+  }
+
+  identifier(): string | undefined {
+    this.skip()
+    return this.match(IDENTIFIER)
+  }
+
+  expectIdentifier(): string {
+    const name = this.identifier()
+    if (name === undefined) throw this.unexpected('a name')
+    return name
+  }
+
+  keyword(word: string): boolean {
+    const start = this.position
+    if (this.identifier() === word) return true
+    this.position = start
+    return false
+  }
+
+  /** Parses one level deeper. */
+  nested<T>(parse: () => T, multiline: boolean = this.multiline): T {
+    if (++this.depth > MAX_NESTING) {
+      throw new HclError(`This is nested more than ${MAX_NESTING} deep, which is the limit.`, this.here(), 'limit')
+    }
+    const outer = this.multiline
+    this.multiline = multiline
+    const result = parse()
+    this.multiline = outer
+    this.depth--
+    return result
+  }
+
+  /** Shows a single character: the text that follows could be a password. */
+  unexpected(expected: string): HclError {
+    const next = String.fromCodePoint(this.text.codePointAt(this.position) ?? 0)
+    const found = this.done ? 'the end of the text' : next === '\n' ? 'the end of the line' : JSON.stringify(next)
+    const hint = /['‘’“”]/.test(next) ? ' Strings take straight double quotes.' : ''
+    return new HclError(`Expected ${expected}, but found ${found}.${hint}`, this.here())
+  }
+}
+
+export function isIdentifier(text: string): boolean {
+  IDENTIFIER.lastIndex = 0
+  return IDENTIFIER.exec(text)?.[0] === text
+}

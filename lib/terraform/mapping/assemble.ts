@@ -1,0 +1,169 @@
+import type { Hints } from '@/lib/common/hints'
+import type { JsonObject } from '@/lib/common/json'
+import { flagAt, isWithin, listAt, objectsAt, textAt, without } from '@/lib/common/paths'
+import { lastSegment, regionOf } from '@/lib/resources/model/ref'
+import type { Diagnostics } from '../diagnostics'
+import { clusterTable } from '../tables/cluster'
+import { nodePoolTable } from '../tables/node-pool'
+import { attachmentTables, resourcePolicyTable } from '../tables/resource-policy'
+import { below } from './fields'
+import { locate } from './read-block'
+import { ADDRESS_KEYS, type Draft, type ResourceTable } from './table'
+
+const DEFAULT_POOL = 'default-pool'
+
+/**
+ * Terraform and manifests cut resources differently. An attachment belongs to its policy's manifest, and a pool
+ * without a fixed name to its cluster's; a cluster's default pool becomes an entry of its `nodePools` when needed.
+ */
+export function assemble(drafts: Draft[], diagnostics: Diagnostics): Draft[] {
+  const isAttachment = ({ table }: Draft): boolean => attachmentTables.includes(table)
+  const isUnnamedPool = ({ table, values }: Draft): boolean => table === nodePoolTable && !values.name
+  const result = drafts.filter((draft) => !isAttachment(draft) && !isUnnamedPool(draft))
+  const keyOf = (table: ResourceTable, { project, location, name }: JsonObject): string =>
+    JSON.stringify([table.kind, project, location, name])
+  const byKey = new Map(result.map((draft) => [keyOf(draft.table, draft.values), draft]))
+  const hostOf = (guest: Draft, table: ResourceTable, values: JsonObject): Draft => {
+    let host = byKey.get(keyOf(table, values))
+    if (!host) {
+      host = {
+        address: guest.address,
+        table,
+        values,
+        hints: {},
+        sources: new Map([...guest.sources].filter(([path]) => path === '')),
+      }
+      byKey.set(keyOf(table, values), host)
+      result.push(host)
+    }
+    return host
+  }
+
+  for (const cluster of result.filter(({ table }) => table === clusterTable)) settleDefaultPool(cluster, diagnostics)
+  for (const draft of drafts) {
+    const { project, location, name, cluster, disk } = draft.values
+    if (isAttachment(draft)) {
+      if (typeof name !== 'string' || typeof disk !== 'string')
+        diagnostics.problem(draft.sources.get(''), "An attachment needs the policy's name and a disk.")
+      else
+        attach(
+          draft,
+          hostOf(draft, resourcePolicyTable, {
+            project,
+            location: regionOf(String(location)),
+            name: lastSegment(name),
+          }),
+        )
+    } else if (isUnnamedPool(draft)) {
+      if (cluster) addPool(draft, hostOf(draft, clusterTable, { project, location, name: cluster }))
+      else diagnostics.problem(draft.sources.get(''), 'A pool needs a cluster.')
+    }
+  }
+  return result
+}
+
+/** Appends to a list that leaves the live list's other entries alone, and gives the new entry's path. */
+function append(host: Draft, path: string, entry: JsonObject | string): string {
+  if (!host.hints.addsTo?.some((list) => list.path === path)) (host.hints.addsTo ??= []).push({ path })
+  const entries = listAt(host.values, path)
+  host.values[path] = entries
+  return `${path}[${entries.push(entry) - 1}]`
+}
+
+function attach({ table, values, sources }: Draft, policy: Draft): void {
+  const path = append(
+    policy,
+    'attachments',
+    `${table.location}s/${String(values.location)}/disks/${lastSegment(String(values.disk))}`,
+  )
+  const source = locate(sources, 'disk')
+  if (source) policy.sources.set(path, source)
+}
+
+function addPool(pool: Draft, cluster: Draft): void {
+  if (cluster.values.nodeConfig || cluster.values.initialNodeCount !== undefined) listDefaultPool(cluster)
+  const base = append(cluster, 'nodePools', without(pool.values, ...ADDRESS_KEYS, 'timeouts'))
+  carry(pool, cluster, (path) => below(base, path))
+  cluster.hints.protectedBy ??= pool.hints.protectedBy
+}
+
+/** Copies sources and hints from one draft to their new paths in another, or the same. */
+function carry(from: Draft, to: Draft, moved: (path: string) => string | undefined): void {
+  for (const [path, source] of [...from.sources]) {
+    const target = moved(path)
+    if (target !== undefined) to.sources.set(target, source)
+  }
+  const each = <Hint extends { path: string }>(hints: Hint[] = []): Hint[] =>
+    hints.flatMap((hint) => (moved(hint.path) === undefined ? [] : [{ ...hint, path: moved(hint.path) }]))
+  const added: Required<Pick<Hints, 'creationOnly' | 'liveKeys' | 'leftOut'>> = {
+    creationOnly: (from.hints.creationOnly ?? []).flatMap((path) => moved(path) ?? []),
+    liveKeys: each(from.hints.liveKeys),
+    leftOut: each(from.hints.leftOut),
+  }
+  ;(to.hints.creationOnly ??= []).push(...added.creationOnly)
+  ;(to.hints.liveKeys ??= []).push(...added.liveKeys)
+  ;(to.hints.leftOut ??= []).push(...added.leftOut)
+}
+
+const DEFAULT_POOL_FIELDS = { nodeConfig: 'config', initialNodeCount: 'initialNodeCount', nodeVersion: 'version' }
+
+/** Google takes a default pool's shorthand or a list of pools, never both. */
+function listDefaultPool(cluster: Draft): void {
+  const fields = Object.entries(DEFAULT_POOL_FIELDS)
+  const entry = Object.fromEntries(
+    fields.flatMap(([from, to]) => (cluster.values[from] === undefined ? [] : [[to, cluster.values[from]]])),
+  )
+  cluster.values = without(cluster.values, ...Object.keys(DEFAULT_POOL_FIELDS))
+  const base = append(cluster, 'nodePools', { name: DEFAULT_POOL, ...entry })
+  ;(cluster.hints.whileTheyExist ??= []).push(base)
+  carry(cluster, cluster, (path) => {
+    const [from, to] = fields.find(([key]) => isWithin(path, key)) ?? []
+    return from && `${base}.${to}${path.slice(from.length)}`
+  })
+}
+
+function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
+  const { hints, sources } = cluster
+  const removesDefault = flagAt(cluster.values, 'removeDefaultNodePool')
+  const version = textAt(cluster.values, 'nodeVersion')
+  const pools = objectsAt(cluster.values, 'nodePools')
+  const leaveOut = (path: string, message: string): void => {
+    if (cluster.values[path] !== undefined) diagnostics.warn(locate(sources, path), message)
+    cluster.values = without(cluster.values, path)
+  }
+  cluster.values = without(cluster.values, 'removeDefaultNodePool', pools.length === 0 ? 'nodePools' : '')
+
+  if (removesDefault) {
+    leaveOut(
+      'nodeConfig',
+      'node_config is left out: it describes the default pool, which remove_default_node_pool removes.',
+    )
+    leaveOut(
+      'nodeVersion',
+      "node_version is left out: it is the default pool's, which remove_default_node_pool removes.",
+    )
+    cluster.values = {
+      ...without(cluster.values, 'initialNodeCount'),
+      nodePools: pools.filter(({ name }) => name !== DEFAULT_POOL),
+    }
+    const source = sources.get('removeDefaultNodePool')
+    if (source && pools.length === 0) sources.set('nodePools', source)
+    const removes = hints.creationOnly?.includes('removeDefaultNodePool') ? [] : [DEFAULT_POOL]
+    hints.addsTo = [{ path: 'nodePools', removes }]
+  } else if (pools.length > 0) {
+    const defaultPool = pools.find(({ name }) => name === DEFAULT_POOL)
+    if (defaultPool && version) {
+      defaultPool.version ??= version
+      cluster.values = without(cluster.values, 'nodeVersion')
+    }
+    leaveOut(
+      'nodeVersion',
+      "node_version is left out: it is the default pool's, and no node_pool block is named default-pool. Set version in each block.",
+    )
+    hints.addsTo = [{ path: 'nodePools', warn: true }]
+  } else if (flagAt(cluster.values, 'autopilot.enabled')) {
+    leaveOut('nodeVersion', 'node_version is left out: Autopilot decides the version of its nodes.')
+  } else if (version) {
+    listDefaultPool(cluster)
+  }
+}

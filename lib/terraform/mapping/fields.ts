@@ -1,0 +1,120 @@
+import type { Json, JsonObject } from '@/lib/common/json'
+
+/** For a hook's remarks. Paths are relative to the value that the hook was given. */
+export interface Notes {
+  warn(message: string, path?: string): void
+  problem(message: string, path?: string): void
+}
+
+interface Mapped {
+  /** Dotted, from the enclosing block. Unset: the name in camel case. Empty: the block's fields go into its parent. */
+  path?: string
+  /** Only the google-beta provider has it. */
+  beta?: boolean
+  /** An older or other spelling: read, and never written. */
+  legacy?: boolean
+  /** Terraform switches it off when it is left out. A path names the part of it that says whether it is on. */
+  resets?: true | string
+  /** The provider demands it, so an export writes it even when Google leaves it out as zero or empty. */
+  required?: boolean
+}
+
+export interface Argument extends Mapped {
+  kind: 'argument'
+  type: 'string' | 'number' | 'bool' | 'strings' | 'numbers' | 'map'
+  /** The provider assumes `true`, while Google leaves `false` out. */
+  onByDefault?: boolean
+  /** To the provider an empty list is no list. */
+  emptyIsUnset?: boolean
+  /** From Terraform's spelling to Google's; `undefined` leaves it out. */
+  read?(value: Json, notes: Notes): Json | undefined
+  write?(value: Json): Json | undefined
+}
+
+export interface BlockField extends Mapped {
+  kind: 'block'
+  fields: Fields
+  /** Several blocks are a list, or a map keyed by one of their arguments. */
+  repeats?: 'list' | { key: string }
+  /** Its entries have names, and each is left alone field by field like a resource. */
+  named?: boolean
+  /** A flag of Google's that Terraform spells by having the block at all. */
+  sets?: string
+  /** It means something even when empty, so an export keeps it. */
+  presenceMatters?: boolean
+  /** These adjust one block, in Google's names, after reading it and before writing it. */
+  read?(value: JsonObject, notes: Notes): JsonObject | undefined
+  write?(value: JsonObject): JsonObject | undefined
+}
+
+/** An output is ignored with a warning; so is what GKE has retired. What is refused is a problem. */
+export interface Unmapped {
+  kind: 'output' | 'retired' | 'refused'
+  reason: string
+  /** It is not even evaluated. */
+  secret?: boolean
+}
+
+export type Field = Argument | BlockField | Unmapped
+export type Fields = Readonly<Record<string, Field>>
+
+export const text: Argument = { kind: 'argument', type: 'string' }
+export const number: Argument = { kind: 'argument', type: 'number' }
+export const bool: Argument = { kind: 'argument', type: 'bool' }
+export const texts: Argument = { kind: 'argument', type: 'strings' }
+export const numbers: Argument = { kind: 'argument', type: 'numbers' }
+export const map: Argument = { kind: 'argument', type: 'map' }
+export const output: Unmapped = { kind: 'output', reason: 'Google sets it' }
+
+export function block(fields: Fields, options: Partial<BlockField> = {}): BlockField {
+  return { kind: 'block', fields, ...options }
+}
+
+export function blocks(fields: Fields, options: Partial<BlockField> = {}): BlockField {
+  return block(fields, { repeats: 'list', ...options })
+}
+
+export function at<F extends Argument | BlockField>(path: string, field: F): F {
+  return { ...field, path }
+}
+
+export function required<F extends Argument | BlockField>(field: F): F {
+  return { ...field, required: true }
+}
+
+export function beta<F extends Argument | BlockField>(field: F): F {
+  return { ...field, beta: true }
+}
+
+export function legacy<F extends Argument | BlockField>(field: F): F {
+  return { ...field, legacy: true }
+}
+
+export function resets<F extends Argument | BlockField>(field: F, flag: true | string = true): F {
+  return { ...field, resets: flag }
+}
+
+export function retired(reason: string): Unmapped {
+  return { kind: 'retired', reason }
+}
+
+export function refused(reason: string): Unmapped {
+  return { kind: 'refused', reason }
+}
+
+/** The commonest blocks: one flag. */
+export const enabled = block({ enabled: required(bool) })
+export const disabled = block({ disabled: required(bool) })
+
+export function isMapped(field: Field): field is Argument | BlockField {
+  return field.kind === 'argument' || field.kind === 'block'
+}
+
+export function pathOf(name: string, field: Argument | BlockField): string {
+  return field.path ?? name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())
+}
+
+/** Joins paths of which any may be empty. */
+export function below(...paths: (string | undefined)[]): string {
+  return paths.filter(Boolean).join('.')
+}

@@ -1,0 +1,76 @@
+import type { Hints } from '@/lib/common/hints'
+import { own } from '@/lib/common/json'
+import type { Content } from '../config/content'
+import { referenceParts } from '../config/provider'
+import { failureOf } from '../config/variables'
+import type { Diagnostics } from '../diagnostics'
+import { didYouMean } from '../did-you-mean'
+import { asBool } from '../eval/values'
+import { HclError } from '../hcl/error'
+import type { Expression } from '../hcl/syntax'
+import { below, isMapped, pathOf, type BlockField } from './fields'
+
+const NOT_HONOURED = new Map([
+  ['create_before_destroy', 'a replacement keeps its name, so it is deleted first'],
+  ['replace_triggered_by', 'Plumbline replaces a resource only when a changed field needs it'],
+  ['postcondition', 'Plumbline reads the resource back and compares it instead'],
+])
+const HONOURED = ['ignore_changes', 'prevent_destroy', 'precondition']
+
+export function readLifecycle(lifecycle: Content, body: BlockField, hints: Hints, diagnostics: Diagnostics): void {
+  for (const [name, { at }] of lifecycle.mentions) {
+    diagnostics.attempt(at, () => {
+      const reason = NOT_HONOURED.get(name)
+      if (reason) diagnostics.warn(at, `${name} has no effect: ${reason}.`)
+      else if (name === 'ignore_changes') readIgnored(lifecycle.expression(name), body, hints)
+      else if (name === 'precondition') checkPreconditions(lifecycle, diagnostics)
+      else if (name !== 'prevent_destroy')
+        throw new HclError(
+          `lifecycle has no argument ${name}.${didYouMean(name, [...HONOURED, ...NOT_HONOURED.keys()])}`,
+        )
+      else if (asBool(lifecycle.value(name) ?? false)) hints.protectedBy = name
+    })
+  }
+}
+
+function checkPreconditions(lifecycle: Content, diagnostics: Diagnostics): void {
+  for (const rule of lifecycle.blocks('precondition') ?? []) {
+    const failure = failureOf(rule)
+    if (failure) diagnostics.problem(rule.at, `A precondition fails: ${failure}`)
+  }
+}
+
+function readIgnored(expression: Expression | undefined, body: BlockField, hints: Hints): void {
+  const references = expression?.kind === 'tuple' ? expression.items : expression ? [expression] : []
+  for (const parts of references.map(referenceParts)) {
+    // 0.11 wrote `all` as "*", and a whole list or map as `name.#` or `name.%`.
+    const names = parts.filter((part) => part !== '#' && part !== '%')
+    const everything = names.length === 1 && (names[0] === 'all' || names[0] === '*')
+    for (const ignored of everything ? Object.keys(body.fields).map((name) => [name]) : [names])
+      ignore(body, ignored, '', hints)
+  }
+}
+
+function ignore(parent: BlockField, [name = '', ...rest]: (string | number)[], base: string, hints: Hints): void {
+  const field = own(parent.fields, String(name))
+  if (!field)
+    throw new HclError(
+      `ignore_changes names ${name}, which is not an argument here.${didYouMean(String(name), Object.keys(parent.fields))}`,
+    )
+  if (!isMapped(field)) return
+  const path = below(base, pathOf(String(name), field))
+  const [index] = rest
+  const inner = typeof index === 'number' ? rest.slice(1) : rest
+  if (field.kind === 'argument' && field.type === 'map' && rest.length > 0) {
+    ;(hints.liveKeys ??= []).push({ path, key: rest.join('.') })
+  } else if (field.kind === 'block' && inner.length > 0 && (field.named || !field.repeats)) {
+    ignore(field, inner, field.named ? `${path}[${typeof index === 'number' ? index : 0}]` : path, hints)
+  } else if (field.kind === 'block' && field.path === '') {
+    for (const child of Object.keys(field.fields)) ignore(field, [child], path, hints)
+  } else {
+    // Any other list is one value, so ignoring a part of it ignores it all.
+    ;(hints.creationOnly ??= []).push(
+      field.kind === 'block' && field.named && index !== undefined ? `${path}[${index}]` : path,
+    )
+  }
+}

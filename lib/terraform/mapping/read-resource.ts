@@ -1,0 +1,67 @@
+import type { Hints } from '@/lib/common/hints'
+import type { JsonObject } from '@/lib/common/json'
+import { objectAt, textAt, without } from '@/lib/common/paths'
+import { lastSegment } from '@/lib/resources/model/ref'
+import { placeOf } from '../config/attributes'
+import type { Instance } from '../config/instances'
+import type { Module } from '../config/module'
+import { defaultLabels } from '../config/provider'
+import { HclError } from '../hcl/error'
+import { readLifecycle } from './lifecycle'
+import { BlockReader } from './read-block'
+import type { Draft, ResourceTable } from './table'
+
+/** Order follows from references, so `depends_on` adds nothing. */
+const META_ARGUMENTS = ['count', 'for_each', 'provider', 'depends_on', 'lifecycle', 'provisioner', 'connection']
+
+/** Undefined when the resource has a problem: what is left of it would only give more. */
+export function readResource(table: ResourceTable, instance: Instance, module: Module): Draft | undefined {
+  const { diagnostics } = module.reading
+  const { content, address } = instance
+  const failures = diagnostics.failures
+  const reader = new BlockReader(diagnostics)
+  let values = reader.read(table.body, content, { path: '', name: table.type }, META_ARGUMENTS)
+
+  const hints: Hints = { leftOut: reader.leftOut }
+  for (const lifecycle of diagnostics.attempt(content.at, () => content.blocks('lifecycle')) ?? [])
+    readLifecycle(lifecycle, table.body, hints, diagnostics)
+  const provisioner = content.mentions.get('provisioner')
+  if (provisioner) diagnostics.warn(provisioner.at, 'Plumbline runs no provisioners, so this one is left out.')
+  if (diagnostics.failures > failures) return undefined
+
+  values = withPlace(values, table, instance, module)
+  if (table.kind === 'Cluster') values = withDefaultLabels(values, defaultLabels(instance, module))
+  values = table.body.read?.(values, reader.notesAt('')) ?? values
+  if (values.deletionProtection === true) hints.protectedBy ??= 'deletion_protection'
+  if (values.deletionPolicy === 'PREVENT') hints.protectedBy ??= 'deletion_policy'
+  if (diagnostics.failures > failures) return undefined
+  return {
+    address,
+    table,
+    values: without(values, 'deletionProtection', 'deletionPolicy'),
+    hints,
+    sources: reader.sources,
+  }
+}
+
+function withPlace(values: JsonObject, table: ResourceTable, instance: Instance, module: Module): JsonObject {
+  const find = (key: string, setting: string): string => {
+    const found = textAt(values, key) ?? placeOf(instance, setting, module)
+    // The provider accepts `projects/p` and links to zones and regions.
+    if (found) return lastSegment(found)
+    throw new HclError(
+      `This ${table.type} needs a ${setting}. Set it here or in the provider block, or give a default ${setting === 'location' ? 'zone' : setting}.`,
+    )
+  }
+  return {
+    ...values,
+    project: find('project', 'project'),
+    ...(table.location && { location: find('location', table.location) }),
+  }
+}
+
+function withDefaultLabels(values: JsonObject, labels: Record<string, string>): JsonObject {
+  return Object.keys(labels).length === 0
+    ? values
+    : { ...values, resourceLabels: { ...labels, ...objectAt(values, 'resourceLabels') } }
+}

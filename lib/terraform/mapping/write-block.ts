@@ -1,0 +1,71 @@
+import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import { valueAt, without } from '@/lib/common/paths'
+import type { Item } from '../hcl/print'
+import { below, isMapped, pathOf, type Argument, type BlockField } from './fields'
+
+const ZERO: Record<Argument['type'], Json> = { string: '', number: 0, bool: false, strings: [], numbers: [], map: {} }
+
+/** Writes one resource by its table, noting what the table has no argument for. */
+export class BlockWriter {
+  readonly unwritten: string[] = []
+  needsBeta = false
+
+  /** `isLive`: the values are Google's whole answer, in which a flag that is left out is off. */
+  constructor(private readonly isLive: boolean) {}
+
+  /** Undefined when the block would say nothing. */
+  write(field: BlockField, given: JsonObject, base = ''): Item[] | undefined {
+    const values = field.write ? field.write(given) : given
+    if (!values || (field.sets && values[field.sets] !== true)) return undefined
+    const items: Item[] = []
+    let rest = without(values, field.sets ?? '')
+    let saysSomething = Boolean(field.presenceMatters ?? field.sets)
+    for (const [name, inner] of Object.entries(field.fields)) {
+      if (!isMapped(inner) || inner.legacy) continue
+      const path = pathOf(name, inner)
+      const value = valueAt(values, path) ?? undefined
+      const written =
+        inner.kind === 'block' ? this.blocks(name, inner, value, below(base, path)) : this.argument(name, inner, value)
+      rest = without(rest, path)
+      saysSomething ||= written.length > 0
+      this.needsBeta ||= written.length > 0 && inner.beta === true
+      items.push(
+        ...(written.length === 0 && inner.kind === 'argument' && inner.required
+          ? [{ name, value: ZERO[inner.type] }]
+          : written),
+      )
+    }
+    this.unwritten.push(...pathsWithValues(rest, base))
+    return saysSomething ? items : undefined
+  }
+
+  private argument(name: string, field: Argument, given: Json | undefined): Item[] {
+    if (given === undefined) return field.onByDefault && this.isLive ? [{ name, value: false }] : []
+    const value = field.write ? field.write(given) : given
+    if (value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0))
+      return []
+    // Google spells 64-bit integers as strings.
+    const isDigits = field.type === 'number' && typeof value === 'string' && Number.isSafeInteger(Number(value))
+    return [{ name, value: isDigits ? Number(value) : value }]
+  }
+
+  private blocks(name: string, field: BlockField, value: Json | undefined, path: string): Item[] {
+    const { repeats } = field
+    let entries: (Json | undefined)[] = Array.isArray(value) ? value : [value]
+    if (typeof repeats === 'object' && isObject(value)) {
+      const key = pathOf(repeats.key, field.fields[repeats.key] as Argument)
+      entries = Object.keys(value)
+        .sort()
+        .map((name) => ({ ...(value[name] as JsonObject), [key]: name }))
+    }
+    return entries.filter(isObject).flatMap((entry) => {
+      const items = this.write(field, entry, path)
+      return items ? [{ name, items }] : []
+    })
+  }
+}
+
+function pathsWithValues(value: Json | undefined, path: string): string[] {
+  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => pathsWithValues(item, below(path, key)))
+  return (Array.isArray(value) ? value.length > 0 : value) ? [path] : []
+}

@@ -1,0 +1,171 @@
+import type { Hints } from '@/lib/common/hints'
+import type { JsonObject } from '@/lib/common/json'
+import { without } from '@/lib/common/paths'
+import type { PlanDefaults } from '@/lib/common/plan'
+import type { Problem } from '@/lib/common/problem'
+import { counted, listed } from '@/lib/common/words'
+import { parseFiles, type Configuration, type TerraformFile } from './config/files'
+import { MAX_RESOURCES, tooManyResources } from './config/instances'
+import { Module } from './config/module'
+import { Reading, type ServerConfig, type ServerConfigs } from './config/reading'
+import { Diagnostics } from './diagnostics'
+import { didYouMean } from './did-you-mean'
+import { isHclError, type MissingVariable } from './hcl/error'
+import type { Block, Source } from './hcl/syntax'
+import { assemble } from './mapping/assemble'
+import { locate } from './mapping/read-block'
+import { readResource } from './mapping/read-resource'
+import { ADDRESS_KEYS, type Draft } from './mapping/table'
+import { TABLES } from './tables'
+
+/** One round of versions can decide where the next is read; no real file needs more. */
+const MAX_PASSES = 3
+
+export interface TerraformInput {
+  files: readonly TerraformFile[]
+  /** By variable name, or by a reference that the files don't settle, such as `module.naming.prefix`. */
+  variables?: JsonObject
+  defaults?: PlanDefaults
+  engineVersions(project: string, location: string): Promise<ServerConfig>
+}
+
+export interface TerraformManifest {
+  manifest: JsonObject
+  hints: Hints
+  /** The argument nearest to a path of the manifest, such as `spec.autoscalingPolicy.maxNodes`. */
+  locate(path: string): Source
+}
+
+export interface TerraformResult {
+  manifests: TerraformManifest[]
+  problems: Problem[]
+  warnings: Problem[]
+  missingVariables: MissingVariable[]
+  /** The addresses of resources and modules that Plumbline doesn't manage. */
+  unmanaged: string[]
+}
+
+/** Turns Terraform files into manifests. It reads nothing but its input, and `engineVersions` when the files ask. */
+export async function readTerraform(input: TerraformInput): Promise<TerraformResult> {
+  const parsing = new Diagnostics()
+  const configuration = withinLimits(parsing, () => parseFiles(input.files, parsing))
+  // With a file unread, every reference into it would be one more, misleading, problem.
+  if (!configuration || parsing.problems.length > 0) return resultOf([], parsing, [])
+
+  const serverConfigs: ServerConfigs = new Map()
+  for (let pass = 1; ; pass++) {
+    const result = evaluateAll(configuration, input, serverConfigs)
+    const wanted = [...serverConfigs].filter(([, config]) => !config).map(([key]) => key)
+    if (wanted.length === 0 || pass === MAX_PASSES)
+      return { ...result, warnings: [...parsing.warnings, ...result.warnings] }
+    await Promise.all(
+      wanted.map(async (key) => {
+        const [project = '', location = ''] = key.split('/')
+        serverConfigs.set(key, await input.engineVersions(project, location))
+      }),
+    )
+  }
+}
+
+function withinLimits<T>(diagnostics: Diagnostics, action: () => T): T | undefined {
+  try {
+    return action()
+  } catch (error) {
+    if (!isHclError(error, 'limit')) throw error
+    diagnostics.problems.unshift({ message: error.message, ...error.at })
+    return undefined
+  }
+}
+
+interface Found {
+  drafts: Draft[]
+  instances: number
+  unmanaged: Map<string, Source>
+}
+
+function evaluateAll(
+  configuration: Configuration,
+  input: TerraformInput,
+  serverConfigs: ServerConfigs,
+): TerraformResult {
+  const diagnostics = new Diagnostics()
+  const reading = new Reading(configuration, input.variables ?? {}, input.defaults ?? {}, serverConfigs, diagnostics)
+  const found: Found = { drafts: [], instances: 0, unmanaged: new Map() }
+  const drafts = withinLimits(diagnostics, () => {
+    for (const root of configuration.roots) readModule(new Module(root, reading), found)
+    return assemble(found.drafts, diagnostics)
+  })
+  const unmanaged = [...found.unmanaged.keys()]
+  if (unmanaged.length > 0) {
+    const message = `Plumbline does not manage ${counted(unmanaged.length, 'block')} of these files, and leaves ${unmanaged.length === 1 ? 'it' : 'them'} alone: ${listed(unmanaged, 'and', 200)}.`
+    diagnostics.warn([...found.unmanaged.values()][0], message)
+  }
+  if (diagnostics.problems.length === 0) warnOfStrayValues(reading)
+  return resultOf(drafts ?? [], diagnostics, unmanaged)
+}
+
+function readModule(module: Module, found: Found): void {
+  for (const [address, block] of module.folder.blocks) {
+    module.reading.diagnostics.attempt(block.at, () => readBlock(address, block, module, found))
+  }
+}
+
+function readBlock(address: string, block: Block, module: Module, found: Found): void {
+  const { diagnostics } = module.reading
+  if (block.type !== 'resource' && block.type !== 'module') return
+  const table = block.type === 'resource' ? TABLES.find(({ type }) => type === block.labels[0]) : undefined
+  if (!table && !module.folderCalledBy(block)) {
+    found.unmanaged.set(module.prefix + address, block.at)
+    const hint =
+      block.type === 'resource'
+        ? didYouMean(
+            block.labels[0] ?? '',
+            TABLES.map(({ type }) => type),
+            2,
+          )
+        : ''
+    if (hint) diagnostics.warn(block.at, `Plumbline does not know the type ${block.labels[0]}.${hint}`)
+    return
+  }
+  const { instances } = module.instancesOf(address, block)
+  if (table && (found.instances += instances.length) > MAX_RESOURCES) throw tooManyResources()
+  for (const instance of instances) {
+    const called = module.called(instance)
+    if (called) readModule(called, found)
+    const draft = table && diagnostics.attempt(block.at, () => readResource(table, instance, module))
+    if (draft) found.drafts.push(draft)
+  }
+}
+
+/** A misspelt name would otherwise leave its variable at the default, without a word. */
+function warnOfStrayValues({ configuration, variables, used, diagnostics }: Reading): void {
+  const declared = new Set(
+    configuration.roots.flatMap(({ blocks }) =>
+      [...blocks.keys()].filter((key) => key.startsWith('var.')).map((key) => key.slice(4)),
+    ),
+  )
+  const given = [
+    ...Object.keys(variables).map((name) => ({ name, at: undefined })),
+    ...configuration.variableFiles.flatMap(({ values }) => values),
+  ]
+  for (const { name, at } of given.filter(({ name }) => !declared.has(name) && !used.has(name)).slice(0, 100)) {
+    diagnostics.warn(
+      at,
+      `A value is given for ${name}, but no variable has that name.${didYouMean(name, [...declared])}`,
+    )
+  }
+}
+
+function resultOf(drafts: Draft[], { problems, warnings, missing }: Diagnostics, unmanaged: string[]): TerraformResult {
+  return { manifests: drafts.map(manifestOf), problems, warnings, missingVariables: [...missing.values()], unmanaged }
+}
+
+function manifestOf({ table, values, hints, sources }: Draft): TerraformManifest {
+  const outside = [...ADDRESS_KEYS, 'timeouts']
+  const address = Object.fromEntries(outside.flatMap((key) => (values[key] === undefined ? [] : [[key, values[key]]])))
+  return {
+    manifest: { kind: table.kind, ...address, spec: without(values, ...outside) },
+    hints,
+    locate: (path) => locate(sources, path.replace(/^spec\.?/, '')) ?? { file: '', line: 1 },
+  }
+}

@@ -1,0 +1,121 @@
+import { without } from '@/lib/common/paths'
+import {
+  at,
+  block,
+  blocks,
+  bool,
+  disabled,
+  enabled,
+  legacy,
+  number,
+  output,
+  refused,
+  required,
+  resets,
+  text,
+  type Fields,
+} from '../mapping/fields'
+import { networkPerformance, podOverprovision } from './node-pool'
+
+const addedLater = refused(
+  'GKE takes it only through a separate update of an existing cluster, which Plumbline does not send. Remove it, and Plumbline leaves it as it is',
+)
+
+const ipAllocationPolicy = block(
+  {
+    cluster_secondary_range_name: text,
+    services_secondary_range_name: text,
+    cluster_ipv4_cidr_block: text,
+    services_ipv4_cidr_block: text,
+    stack_type: text,
+    auto_ipam_config: enabled,
+    network_tier_config: block({ network_tier: text }),
+    pod_cidr_overprovision_config: podOverprovision,
+    additional_ip_ranges_config: addedLater,
+    additional_pod_ranges_config: addedLater,
+    use_ip_aliases: legacy(bool),
+    create_subnetwork: legacy(bool),
+    subnetwork_name: legacy(text),
+    node_ipv4_cidr_block: legacy(text),
+  },
+  {
+    presenceMatters: true,
+    read: (policy) =>
+      policy.useIpAliases === false ? { ...policy, useRoutes: true } : { ...policy, useIpAliases: true },
+    // Google answers with every range under two names; the provider takes a range by its name or its addresses.
+    write: (policy) =>
+      policy.useRoutes
+        ? undefined
+        : without(
+            policy,
+            ...['useIpAliases', 'clusterIpv4Cidr', 'servicesIpv4Cidr', 'nodeIpv4Cidr'],
+            ...(policy.clusterSecondaryRangeName || policy.servicesSecondaryRangeName
+              ? ['clusterIpv4CidrBlock', 'servicesIpv4CidrBlock']
+              : []),
+          ),
+  },
+)
+
+/** The arguments of `google_container_cluster` that are about its network and endpoints. */
+export const clusterNetworkFields: Fields = {
+  network: text,
+  subnetwork: text,
+  networking_mode: text,
+  cluster_ipv4_cidr: text,
+  default_max_pods_per_node: at('defaultMaxPodsConstraint.maxPodsPerNode', number),
+  datapath_provider: at('networkConfig.datapathProvider', text),
+  disable_l4_lb_firewall_reconciliation: at('networkConfig.disableL4LbFirewallReconciliation', bool),
+  enable_cilium_clusterwide_network_policy: at('networkConfig.enableCiliumClusterwideNetworkPolicy', bool),
+  enable_fqdn_network_policy: at('networkConfig.enableFqdnNetworkPolicy', bool),
+  enable_intranode_visibility: at('networkConfig.enableIntraNodeVisibility', bool),
+  enable_l4_ilb_subsetting: at('networkConfig.enableL4ilbSubsetting', bool),
+  enable_multi_networking: at('networkConfig.enableMultiNetworking', bool),
+  in_transit_encryption_config: at('networkConfig.inTransitEncryptionConfig', text),
+  private_ipv6_google_access: at('networkConfig.privateIpv6GoogleAccess', text),
+  ip_allocation_policy: ipAllocationPolicy,
+  dns_config: at(
+    'networkConfig.dnsConfig',
+    block({
+      cluster_dns: text,
+      cluster_dns_scope: text,
+      cluster_dns_domain: text,
+      additive_vpc_scope_dns_domain: resets(text),
+    }),
+  ),
+  default_snat_status: at('networkConfig.defaultSnatStatus', disabled),
+  gateway_api_config: at('networkConfig.gatewayApiConfig', block({ channel: text })),
+  network_performance_config: at('networkConfig.networkPerformanceConfig', networkPerformance),
+  service_external_ips_config: at('networkConfig.serviceExternalIpsConfig', enabled),
+  network_policy: resets(block({ enabled: required(bool), provider: text }), 'enabled'),
+  private_cluster_config: block({
+    enable_private_nodes: bool,
+    enable_private_endpoint: bool,
+    master_ipv4_cidr_block: text,
+    private_endpoint_subnetwork: text,
+    master_global_access_config: enabled,
+    peering_name: output,
+    private_endpoint: output,
+    public_endpoint: output,
+  }),
+  master_authorized_networks_config: block(
+    {
+      gcp_public_cidrs_access_enabled: bool,
+      private_endpoint_enforcement_enabled: bool,
+      cidr_blocks: resets(blocks({ cidr_block: text, display_name: text })),
+    },
+    { sets: 'enabled' },
+  ),
+  control_plane_endpoints_config: block({
+    dns_endpoint_config: block({
+      allow_external_traffic: bool,
+      enable_k8s_certs_via_dns: bool,
+      enable_k8s_tokens_via_dns: bool,
+      endpoint: output,
+    }),
+    ip_endpoints_config: block({ enabled: { ...bool, onByDefault: true } }),
+  }),
+  private_cluster: legacy(at('privateClusterConfig.enablePrivateNodes', bool)),
+  master_ipv4_cidr_block: legacy(at('privateClusterConfig.masterIpv4CidrBlock', text)),
+  services_ipv4_cidr: output,
+  tpu_ipv4_cidr_block: output,
+}

@@ -1,0 +1,156 @@
+import type { JsonObject } from '@/lib/common/json'
+import { flagAt, listAt, objectAt, textAt, textsAt, without, withValue } from '@/lib/common/paths'
+import { isZone } from '@/lib/resources/model/ref'
+import {
+  at,
+  block,
+  blocks,
+  bool,
+  legacy,
+  number,
+  output,
+  resets,
+  retired,
+  text,
+  texts,
+  type Notes,
+} from '../mapping/fields'
+import { commonFields, type ResourceTable } from '../mapping/table'
+import { clusterFeatureFields } from './cluster-features'
+import { clusterNetworkFields } from './cluster-network'
+import { labels, nodeConfig, textsOrGoogles } from './node-config'
+import { poolFields, withPoolName } from './node-pool'
+
+/** The provider refuses these beside `enable_autopilot`, although Google reports them. */
+const DECIDED_BY_AUTOPILOT = [
+  'addonsConfig.dnsCacheConfig',
+  'addonsConfig.networkPolicyConfig',
+  'addonsConfig.statefulHaConfig',
+  'autoscaling.enableNodeAutoprovisioning',
+  'autoscaling.resourceLimits',
+  'defaultMaxPodsConstraint',
+  'networkConfig.enableIntraNodeVisibility',
+  'networkPolicy',
+  'workloadIdentityConfig',
+]
+
+const maintenancePolicy = block({
+  daily_maintenance_window: at('window.dailyMaintenanceWindow', block({ start_time: text, duration: output })),
+  recurring_window: at(
+    'window.recurringWindow',
+    block({ start_time: at('window.startTime', text), end_time: at('window.endTime', text), recurrence: text }),
+  ),
+  maintenance_exclusion: resets(
+    block(
+      {
+        exclusion_name: text,
+        start_time: text,
+        end_time: text,
+        exclusion_options: at(
+          'maintenanceExclusionOptions',
+          block(
+            { scope: text, end_time_behavior: text },
+            { write: (options) => ({ scope: 'NO_UPGRADES', ...options }) },
+          ),
+        ),
+      },
+      { path: 'window.maintenanceExclusions', repeats: { key: 'exclusion_name' } },
+    ),
+  ),
+  disruption_budget: block({
+    minor_version_disruption_interval: text,
+    patch_version_disruption_interval: text,
+    last_disruption_time: output,
+    last_minor_version_disruption_time: output,
+  }),
+})
+
+function readCluster({ networkingMode, ...cluster }: JsonObject, notes: Notes): JsonObject {
+  let result: JsonObject = cluster
+  const location = textAt(cluster, 'location') ?? ''
+  // Terraform lists a zonal cluster's other zones; Google wants its own zone among them.
+  if (cluster.locations && isZone(location))
+    result = { ...result, locations: [...new Set([location, ...textsAt(cluster, 'locations')])] }
+  if (networkingMode === 'VPC_NATIVE') result = withValue(result, 'ipAllocationPolicy.useIpAliases', true)
+  else if (networkingMode === 'ROUTES')
+    result = {
+      ...result,
+      ipAllocationPolicy: { ...without(objectAt(result, 'ipAllocationPolicy') ?? {}, 'useIpAliases'), useRoutes: true },
+    }
+  else if (networkingMode) notes.problem('networking_mode must be "VPC_NATIVE" or "ROUTES".', 'networkingMode')
+  return result
+}
+
+function writeCluster(cluster: JsonObject): JsonObject {
+  const isAutopilot = flagAt(cluster, 'autopilot.enabled')
+  const usesRoutes = flagAt(cluster, 'ipAllocationPolicy.useRoutes')
+  const repeated = [
+    'initialClusterVersion',
+    'maintenancePolicy.resourceVersion',
+    // Google reports each of these under an old and a new name, and refuses a request that holds both.
+    ...(listAt(cluster, 'loggingConfig.componentConfig.enableComponents').length > 0 ? ['loggingService'] : []),
+    ...(listAt(cluster, 'monitoringConfig.componentConfig.enableComponents').length > 0 ? ['monitoringService'] : []),
+    ...(cluster.ipAllocationPolicy && !usesRoutes ? ['clusterIpv4Cidr'] : []),
+    ...(isAutopilot ? DECIDED_BY_AUTOPILOT : []),
+  ]
+  return {
+    ...without(cluster, ...repeated),
+    minMasterVersion: cluster.minMasterVersion ?? cluster.initialClusterVersion,
+    locations: textsAt(cluster, 'locations').filter((zone) => zone !== cluster.location),
+    ...(usesRoutes && { networkingMode: 'ROUTES' }),
+  }
+}
+
+export const clusterTable: ResourceTable = {
+  type: 'google_container_cluster',
+  kind: 'Cluster',
+  location: 'location',
+  neverImported: ['initial_node_count', 'min_master_version', 'remove_default_node_pool'],
+  body: block(
+    {
+      name: text,
+      ...commonFields('create', 'update', 'delete'),
+      timeouts: block({ create: text, update: text, delete: text, read: retired("reads don't wait for an operation") }),
+      location: text,
+      zone: legacy(at('location', text)),
+      region: legacy(at('location', text)),
+      node_locations: at('locations', textsOrGoogles),
+      additional_zones: legacy(at('locations', textsOrGoogles)),
+      description: text,
+      // The provider refuses `enable_autopilot = false` beside the settings of a Standard cluster.
+      enable_autopilot: at('autopilot.enabled', { ...bool, write: (on) => on || undefined }),
+      allow_net_admin: at('autopilot.workloadPolicyConfig.allowNetAdmin', bool),
+      autopilot_privileged_admission: at('autopilot.privilegedAdmissionConfig.allowlistPaths', texts),
+      min_master_version: text,
+      node_version: text,
+      initial_node_count: number,
+      remove_default_node_pool: bool,
+      deletion_protection: bool,
+      resource_labels: resets(labels),
+      release_channel: block({ channel: text }),
+      gke_auto_upgrade_config: block({ patch_mode: text }),
+      maintenance_policy: resets(maintenancePolicy, 'window'),
+      autopilot_cluster_policy_config: at(
+        'autopilot.clusterPolicyConfig',
+        block({
+          no_standard_node_pools: bool,
+          no_system_impersonation: bool,
+          no_system_mutation: bool,
+          no_unsafe_webhooks: bool,
+        }),
+      ),
+      ...clusterNetworkFields,
+      ...clusterFeatureFields,
+      node_config: nodeConfig,
+      node_pool: blocks(poolFields, { path: 'nodePools', named: true, read: withPoolName }),
+      effective_labels: output,
+      endpoint: output,
+      label_fingerprint: output,
+      master_version: output,
+      operation: output,
+      self_link: output,
+      terraform_labels: output,
+    },
+    { read: readCluster, write: writeCluster },
+  ),
+}

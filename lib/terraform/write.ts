@@ -1,0 +1,167 @@
+import type { JsonObject } from '@/lib/common/json'
+import { flagAt, objectAt, objectsAt, textAt, textsAt, without } from '@/lib/common/paths'
+import { listed } from '@/lib/common/words'
+import { lastSegment, regionOf, relativeLink } from '@/lib/resources/model/ref'
+import { printComment, printItems, type Item } from './hcl/print'
+import { ADDRESS_KEYS, type ResourceTable } from './mapping/table'
+import { BlockWriter } from './mapping/write-block'
+import { KIND_TABLES, tableOfKind } from './tables'
+import { clusterTable } from './tables/cluster'
+import { nodePoolTable } from './tables/node-pool'
+import { attachmentTables } from './tables/resource-policy'
+import { nodeGroupTable } from './tables/sole-tenancy'
+
+export interface WriteOptions {
+  /** `false` for a resource that is yet to be made: it gets no `import` block, and only what its manifest names. */
+  exists?: boolean
+}
+
+interface Resource {
+  table: ResourceTable
+  /** The spec, with the manifest's address beside it. */
+  values: JsonObject
+}
+
+/** Manifests as HCL, with `import` blocks that Terraform plans to no change. */
+export function writeTerraform(manifests: readonly JsonObject[], { exists = true }: WriteOptions = {}): string {
+  const resources = new Map<string, Resource>()
+  for (const resource of manifests.flatMap((manifest) => resourcesOf(manifest, exists)))
+    resources.set(importId(resource), resource)
+  const order = [...KIND_TABLES, ...attachmentTables]
+  const sorted = [...resources].sort(([, a], [, b]) => order.indexOf(a.table) - order.indexOf(b.table))
+  const addresses = addressesOf(sorted)
+  return sorted.map(([id, resource]) => printResource(id, resource, addresses, exists)).join('\n')
+}
+
+/** A cluster's pools and a policy's disks are resources of their own in Terraform. */
+function resourcesOf(manifest: JsonObject, exists: boolean): Resource[] {
+  const table = tableOfKind(textAt(manifest, 'kind') ?? '')
+  const spec = objectAt(manifest, 'spec')
+  if (!table || !spec) return []
+  const values: JsonObject = {
+    ...spec,
+    ...Object.fromEntries([...ADDRESS_KEYS, 'timeouts'].map((key) => [key, manifest[key]])),
+  }
+  const { project, location, name } = values
+  if (table === clusterTable) {
+    if (flagAt(spec, 'autopilot.enabled'))
+      return [{ table, values: without(values, 'nodePools', 'nodeConfig', 'initialNodeCount') }]
+    if (!exists && !spec.nodePools) return [{ table, values }]
+    const pools = objectsAt(spec, 'nodePools').map((pool) => ({
+      table: nodePoolTable,
+      values: { ...pool, project, location, cluster: name },
+    }))
+    return [
+      {
+        table,
+        values: { ...without(values, 'nodePools', 'nodeConfig'), initialNodeCount: 1, removeDefaultNodePool: true },
+      },
+      ...pools,
+    ]
+  }
+  const others: string[] = []
+  const attachments = textsAt(spec, 'attachments').flatMap((link): Resource[] => {
+    const [, scope, place, disk] = /(zone|region)s\/([^/]+)\/disks\/([^/]+)$/.exec(link) ?? []
+    const attachment = attachmentTables.find((candidate) => candidate.location === scope)
+    if (!attachment) others.push(link)
+    return attachment ? [{ table: attachment, values: { project, location: place, name, disk } }] : []
+  })
+  return [{ table, values: { ...values, attachments: others } }, ...attachments]
+}
+
+function importId({ table, values }: Resource): string {
+  const [project, location, cluster, name, disk] = ['project', 'location', 'cluster', 'name', 'disk'].map((key) =>
+    textAt(values, key),
+  )
+  if (table === nodePoolTable) return `${project}/${location}/${cluster}/${name ?? textAt(values, 'namePrefix')}`
+  const scope = table.location ? `/${table.location}s/${location}` : ''
+  const collection = disk
+    ? `disks/${disk}`
+    : `${table.kind.charAt(0).toLowerCase()}${table.kind.slice(1)}s`.replace(/ys$/, 'ies')
+  return `projects/${project}${scope}/${collection}/${name}`
+}
+
+/** A resource is named after itself; where that is taken, after its place too. */
+function addressesOf(resources: [string, Resource][]): Map<string, string> {
+  const taken = new Set<string>()
+  return new Map(
+    resources.map(([id, { table, values }], index) => {
+      const parts = [values.cluster, values.name ?? values.namePrefix, values.disk]
+      const candidates = [
+        parts,
+        [...parts, values.location],
+        [...parts, values.location, values.project],
+        [...parts, index],
+      ].map((words) => {
+        const label = words
+          .filter((word) => word != null && word !== '')
+          .join('_')
+          .replace(/\W/g, '_')
+        return `${table.type}.${label.replace(/^(?![a-z_])/i, '_')}`
+      })
+      const address = candidates.find((candidate) => !taken.has(candidate)) ?? `${candidates[0]}-${index}`
+      taken.add(address)
+      return [id, address]
+    }),
+  )
+}
+
+/** The argument that names another resource, with that resource's import id and the attribute to refer to. */
+function referenceOf({ table, values }: Resource): { argument: string; id: string; attribute: string } | undefined {
+  const [project, location = ''] = [textAt(values, 'project'), textAt(values, 'location')]
+  const region = `projects/${project}/regions/${regionOf(location)}`
+  if (table === nodePoolTable)
+    return {
+      argument: 'cluster',
+      id: `projects/${project}/locations/${location}/clusters/${textAt(values, 'cluster')}`,
+      attribute: 'name',
+    }
+  if (attachmentTables.includes(table))
+    return { argument: 'name', id: `${region}/resourcePolicies/${textAt(values, 'name')}`, attribute: 'name' }
+  const template = table === nodeGroupTable ? relativeLink(textAt(values, 'nodeTemplate') ?? '') : ''
+  if (!template) return undefined
+  return {
+    argument: 'node_template',
+    id: template.startsWith('projects/') ? template : `${region}/nodeTemplates/${lastSegment(template)}`,
+    attribute: 'id',
+  }
+}
+
+function printResource(id: string, resource: Resource, addresses: Map<string, string>, exists: boolean): string {
+  const { table, values } = resource
+  const address = addresses.get(id) ?? ''
+  const writer = new BlockWriter(exists)
+  const reference = referenceOf(resource)
+  const target = reference && addresses.get(reference.id)
+  const items = (writer.write(table.body, values) ?? []).map((item): Item =>
+    target && item.name === reference.argument ? { name: item.name, code: `${target}.${reference.attribute}` } : item,
+  )
+  const provider: Item[] = writer.needsBeta ? [{ name: 'provider', code: 'google-beta' }] : []
+  const ignored = exists ? (table.neverImported ?? []).filter((name) => items.some((item) => item.name === name)) : []
+  const lifecycle: Item[] =
+    ignored.length > 0
+      ? [{ name: 'lifecycle', items: [{ name: 'ignore_changes', code: `[${ignored.join(', ')}]` }] }]
+      : []
+
+  const imported = exists
+    ? `${printItems([
+        {
+          name: 'import',
+          items: [
+            { name: 'to', code: address },
+            { name: 'id', value: id },
+          ],
+        },
+      ])}\n`
+    : ''
+  const unwritten = [...new Set(writer.unwritten)]
+  const comment =
+    unwritten.length > 0
+      ? printComment(`Left out, as Terraform has no argument for it: ${listed(unwritten, 'and', 30)}.`)
+      : ''
+  return (
+    imported +
+    comment +
+    printItems([{ name: 'resource', labels: address.split('.'), items: [...provider, ...items, ...lifecycle] }])
+  )
+}
