@@ -7,6 +7,7 @@ import { find, lastSegment, listIn, scopeOf, stored } from './store'
 
 export { findMachineType } from './catalog/machine-types'
 export { putInstanceGroupManager, removeInstanceGroupManager } from './instance-groups'
+export { addressAt, overlap, putSubnetwork, removeSubnetwork } from './networks'
 
 export interface VirtualMachine {
   name: string

@@ -18,6 +18,8 @@ import {
   lastSegment,
   linkTo,
   listIn,
+  put,
+  remove,
   resolveLink,
   stored,
   type Collection,
@@ -115,12 +117,12 @@ function rangesOf({ ipCidrRange, secondaryIpRanges = [] }: Subnetwork): string[]
   return [ipCidrRange, ...secondaryIpRanges.map((secondary) => secondary.ipCidrRange)]
 }
 
-function overlap(a: string, b: string): boolean {
+export function overlap(a: string, b: string): boolean {
   const [[first, firstBits], [second, secondBits]] = [ipaddr.IPv4.parseCIDR(a), ipaddr.IPv4.parseCIDR(b)]
   return first.match(second, Math.min(firstBits, secondBits))
 }
 
-function addressAt(cidr: string, offset: number): string {
+export function addressAt(cidr: string, offset: number): string {
   const bytes = Buffer.from(ipaddr.IPv4.networkAddressFromCIDR(cidr).octets)
   bytes.writeUInt32BE((bytes.readUInt32BE() + offset) % 2 ** 32)
   return bytes.join('.')
@@ -156,6 +158,25 @@ function requireNoInstances(project: Project, field: 'network' | 'subnetwork', r
     vm.networkInterfaces.some((nic) => nic[field] === resource.selfLink),
   )
   if (user) throw inUse(field, idOf(resource), idOf(user))
+}
+
+/** A subnetwork that another API makes for its own use. */
+export function putSubnetwork(
+  context: Context,
+  region: string,
+  made: { name: string; network: string; ipCidrRange: string },
+): void {
+  put(context.project, SUBNETWORKS, {
+    ...SUBNETWORK_DEFAULTS,
+    ...made,
+    ...identity(context, SUBNETWORKS, `regions/${region}`, made.name),
+    network: linkTo(context.project, 'global', 'networks', made.network),
+  })
+}
+
+export function removeSubnetwork(project: Project, region: string, name: string): void {
+  const subnetwork = find(project, SUBNETWORKS, `regions/${region}`, name)
+  if (subnetwork) remove(project, SUBNETWORKS, subnetwork)
 }
 
 export const networks: ComputePart[] = [

@@ -1,52 +1,38 @@
 import ipaddr from 'ipaddr.js'
+import { addressAt, overlap } from '../compute/access'
 import { invalid } from './errors'
 
-const ADDRESSES = 2 ** 32
-
-function spanOf(cidr: string): { first: number; size: number } {
-  const [address, prefix] = ipaddr.IPv4.parseCIDR(cidr)
-  return { first: address.octets.reduce((sum, octet) => sum * 256 + octet), size: ADDRESSES / 2 ** prefix }
-}
-
-const dotted = (address: number): string => [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.')
+/** Where ranges are picked. Automatic subnetworks hold the other half of 10.0.0.0/8. */
+const FREE_SPACE = ['10.0.0.0/9', '240.0.0.0/4']
 
 export const prefixOf = (cidr: string): number => Number(cidr.split('/')[1])
 
+const sizeOf = (prefix: number): number => 2 ** (32 - prefix)
+
 export function checkCidr(field: string, cidr = ''): string {
-  if (!ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr))
-    throw invalid(`Invalid value for field "${field}": "${cidr}" is not a valid CIDR range.`)
-  const { first, size } = spanOf(cidr)
-  if (first % size !== 0) throw invalid(`Invalid value for field "${field}": "${cidr}" has bits set beyond its prefix.`)
+  const refusal = (why: string): Error => invalid(`Invalid value for field "${field}": "${cidr}" ${why}.`)
+  if (!ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr)) throw refusal('is not a valid CIDR range')
+  if (!cidr.startsWith(`${addressAt(cidr, 0)}/`)) throw refusal('has bits set beyond its prefix')
   return cidr
 }
 
-export function overlaps(a: string, b: string): boolean {
-  const [one, other] = [spanOf(a), spanOf(b)]
-  return one.first < other.first + other.size && other.first < one.first + one.size
-}
-
-export function addressIn(cidr: string, offset: number): string {
-  const { first, size } = spanOf(cidr)
-  return dotted(first + (offset % size))
-}
-
 function freeRange(field: string, prefix: number, taken: string[]): string {
-  // Automatic subnetworks hold 10.128.0.0/9, and people tend to pick the very start of 10.0.0.0/8 for their own.
-  const { first, size } = spanOf('10.0.0.0/9')
-  const step = Math.max(ADDRESSES / 2 ** prefix, 2 ** 12)
-  for (let start = first + size - step; start >= first; start -= step) {
-    const candidate = `${dotted(start)}/${prefix}`
-    if (!taken.some((range) => overlaps(range, candidate))) return candidate
+  const step = sizeOf(Math.min(prefix, 20))
+  const exact = new Set(taken)
+  for (const space of FREE_SPACE) {
+    // From the top down, since people tend to pick the start of 10.0.0.0/8 for ranges of their own.
+    for (let offset = sizeOf(prefixOf(space)) - step; offset >= 0; offset -= step) {
+      const candidate = `${addressAt(space, offset)}/${prefix}`
+      if (!exact.has(candidate) && !taken.some((range) => overlap(range, candidate))) return candidate
+    }
   }
-  throw invalid(`The network has no free private range of size /${prefix} for "${field}".`)
+  throw invalid(`The network has no free range of size /${prefix} for "${field}".`)
 }
 
 /** A full range from a range or a bare mask such as `/20`. It is added to `taken`. */
 export function claimRange(field: string, wanted: string, taken: string[]): string {
-  const range = /^\/([12]?\d|3[0-2])$/.test(wanted)
-    ? freeRange(field, prefixOf(wanted), taken)
-    : checkCidr(field, wanted)
-  const conflict = taken.find((other) => overlaps(other, range))
+  const range = /^\/(9|[12]\d)$/.test(wanted) ? freeRange(field, prefixOf(wanted), taken) : checkCidr(field, wanted)
+  const conflict = taken.find((other) => overlap(other, range))
   if (conflict)
     throw invalid(`Invalid value for field "${field}": "${range}" conflicts with the existing range "${conflict}".`)
   taken.push(range)

@@ -166,6 +166,36 @@ test('ranges are picked around those in use, or taken from the subnetwork by nam
   expect(await other.read()).toMatchObject({ clusterIpv4Cidr: '10.123.0.0/16', servicesIpv4Cidr: '10.122.240.0/22' })
 })
 
+test('a subnetwork that GKE is asked to create comes and goes with the cluster', async () => {
+  const gke = await place().create({
+    ipAllocationPolicy: {
+      useIpAliases: true,
+      createSubnetwork: true,
+      subnetworkName: 'own',
+      nodeIpv4CidrBlock: '10.9.0.0/24',
+    },
+  })
+  const path = `/compute/v1/${(await gke.read()).networkConfig.subnetwork}`
+  expect(await gke.google.get(path)).toMatchObject({ name: 'own', ipCidrRange: '10.9.0.0/24' })
+  await gke.change('DELETE', '')
+  expect((await gke.google.raw('GET', path)).status).toBe(404)
+})
+
+test('each cluster of a crowded network gets a pod range of its own', async () => {
+  const gke = place()
+  for (let i = 0; i < 40; i++) await gke.startCreate({ name: `cluster-${i}` })
+  const { clusters } = await gke.google.get(gke.clusters)
+  expect(new Set(clusters.map((cluster) => cluster.clusterIpv4Cidr)).size).toBe(40)
+})
+
+test('network policy brings its add-on to a new cluster', async () => {
+  const gke = await place().create({
+    networkPolicy: { enabled: true },
+    addonsConfig: { networkPolicyConfig: { disabled: true } },
+  })
+  expect((await gke.read()).addonsConfig.networkPolicyConfig).toEqual({})
+})
+
 test('a client key exists only on request, and is shown only to those who may get credentials', async () => {
   expect(Object.keys((await (await place().create()).read()).masterAuth)).toEqual([
     'clientCertificateConfig',

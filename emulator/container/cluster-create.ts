@@ -111,7 +111,8 @@ export function newCluster(site: Site, request: SentCluster): Cluster {
     ipAllocationPolicy: {},
     nodePools: [],
   }
-  setAddons(cluster, { ...(networkPolicy?.enabled && { networkPolicyConfig: {} }), ...addonsConfig })
+  // gcloud's --enable-network-policy sends the add-on as disabled when --addons doesn't list it.
+  setAddons(cluster, { ...addonsConfig, ...(networkPolicy?.enabled && { networkPolicyConfig: {} }) })
   setNetworkPolicy(cluster, networkPolicy)
   setLabels(cluster, sent.resourceLabels)
   setWorkloadIdentity(site, cluster, sent.workloadIdentityConfig)

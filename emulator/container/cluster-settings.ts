@@ -82,7 +82,12 @@ export function setDatabaseEncryption(cluster: Cluster, sent: SentCluster['datab
   cluster.databaseEncryption = { state, keyName, currentState: `CURRENT_STATE_${state}` }
 }
 
-export function clusterAutoscaling(sent: ClusterAutoscaling = {}, before: ClusterAutoscaling = {}): ClusterAutoscaling {
+export function clusterAutoscaling(
+  request: ClusterAutoscaling = {},
+  before: ClusterAutoscaling = {},
+): ClusterAutoscaling {
+  // While auto-provisioning stays on, what is left out is kept: gcloud sends a new profile without the limits.
+  const sent = { ...(request.enableNodeAutoprovisioning && before), ...setFields(request) }
   const { minCpuPlatform, upgradeSettings, ...defaults } = setFields(sent.autoprovisioningNodePoolDefaults)
   const limited = (type: string): boolean => sent.resourceLimits?.some((limit) => limit.resourceType === type) ?? false
   if (

@@ -59,7 +59,8 @@ test('no desired field is taken and then lost', async () => {
   }
   const lost = []
   for (const [name, field] of fieldsOf('v1beta1', 'ClusterUpdate')) {
-    if (fieldsOf('v1beta1', field.type)?.size === 0) continue
+    // Its message has no field that a caller can set.
+    if (name === 'desiredMaster') continue
     const gke = await place().create(unlikeSamples)
     const path = gke.path.replace('/v1/', '/v1beta1/')
     const settings = async () => JSON.stringify({ ...(await gke.google.get(path)), etag: '' })
@@ -144,7 +145,7 @@ test('a half of the endpoint settings that is left out is kept', async () => {
     desiredControlPlaneEndpointsConfig: { dnsEndpointConfig: { allowExternalTraffic: true } },
   })
   expect(cluster.privateClusterConfig).toMatchObject({ enablePrivateEndpoint: true, privateEndpoint: cluster.endpoint })
-  expect(cluster.controlPlaneEndpointsConfig.dnsEndpointConfig).toEqual({
+  expect(cluster.controlPlaneEndpointsConfig.dnsEndpointConfig).toMatchObject({
     allowExternalTraffic: true,
     endpoint: expect.stringContaining('.gke.goog'),
   })
@@ -203,6 +204,19 @@ test('a maintenance policy is replaced whole, under its resource version', async
   )
   await gke.change('POST', ':setMaintenancePolicy', { maintenancePolicy: {} })
   expect((await gke.read()).maintenancePolicy).toEqual({ resourceVersion: 'e3b0c442' })
+})
+
+test('auto-provisioning needs limits, and keeps them when only its profile changes', async () => {
+  const gke = await place().create()
+  const on = { enableNodeAutoprovisioning: true }
+  expect((await refusal(gke, { desiredClusterAutoscaling: on })).message).toContain('Resource limits')
+  const resourceLimits = ['cpu', 'memory'].map((resourceType) => ({ resourceType, maximum: '10' }))
+  await gke.update({ desiredClusterAutoscaling: { ...on, resourceLimits } })
+  const desiredClusterAutoscaling = { ...on, autoscalingProfile: 'OPTIMIZE_UTILIZATION' }
+  expect((await gke.update({ desiredClusterAutoscaling })).autoscaling).toMatchObject({
+    ...desiredClusterAutoscaling,
+    resourceLimits,
+  })
 })
 
 test('network policy needs its add-on first', async () => {

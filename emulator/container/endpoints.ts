@@ -1,4 +1,5 @@
-import { addressIn, checkCidr, prefixOf } from './cidr'
+import { addressAt } from '../compute/access'
+import { checkCidr, prefixOf } from './cidr'
 import { invalid } from './errors'
 import type { AuthorizedNetworks, Cluster, EndpointsConfig, SentCluster, Site } from './types'
 import { setFields } from './validation'
@@ -69,14 +70,18 @@ export function initEndpoints(site: Site, cluster: Cluster, sent: SentCluster, n
   cluster.controlPlaneEndpointsConfig = {
     dnsEndpointConfig: {
       allowExternalTraffic: false,
+      enableK8sCertsViaDns: false,
+      enableK8sTokensViaDns: false,
       endpoint: `gke-${cluster.id.slice(0, 36)}-${site.project.number}.${site.location}.gke.goog`,
     },
     ipEndpointsConfig: {
       enabled: true,
       enablePublicEndpoint: true,
       authorizedNetworksConfig: { gcpPublicCidrsAccessEnabled: true },
-      publicEndpoint: addressIn(PUBLIC_ADDRESSES, host),
-      privateEndpoint: masterIpv4CidrBlock ? addressIn(masterIpv4CidrBlock, 2) : addressIn(nodeRange, host),
+      publicEndpoint: addressAt(PUBLIC_ADDRESSES, host),
+      privateEndpoint: masterIpv4CidrBlock
+        ? addressAt(masterIpv4CidrBlock, 2)
+        : addressAt(nodeRange, host % 2 ** (32 - prefixOf(nodeRange))),
     },
   }
   setEndpoints(cluster, { ipEndpointsConfig: old })
@@ -86,7 +91,7 @@ export function initEndpoints(site: Site, cluster: Cluster, sent: SentCluster, n
 export function rotatePublicAddress(cluster: Cluster): void {
   const ip = cluster.controlPlaneEndpointsConfig?.ipEndpointsConfig
   if (ip?.publicEndpoint)
-    ip.publicEndpoint = addressIn(PUBLIC_ADDRESSES, 2 + (Number(ip.publicEndpoint.split('.')[3]) % 250))
+    ip.publicEndpoint = addressAt(PUBLIC_ADDRESSES, 2 + (Number(ip.publicEndpoint.split('.')[3]) % 250))
 }
 
 /** The endpoint fields as they are read: the old and the new mirror each other. */

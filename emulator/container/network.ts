@@ -1,4 +1,5 @@
-import { findNetwork, subnetworksOf } from '../compute/access'
+import { findNetwork, putSubnetwork, removeSubnetwork, subnetworksOf } from '../compute/access'
+import type { Context } from '../core/api'
 import { claimRange } from './cidr'
 import { invalid } from './errors'
 import { gkeOf } from './state'
@@ -8,7 +9,10 @@ import { setFields } from './validation'
 /** Google manages this range for Services, and every cluster may share it. */
 const MANAGED_SERVICES_RANGE = '34.118.224.0/20'
 
-type Subnetwork = ReturnType<typeof subnetworksOf>[number]
+type Subnetwork = Pick<
+  ReturnType<typeof subnetworksOf>[number],
+  'name' | 'network' | 'ipCidrRange' | 'secondaryIpRanges'
+>
 
 /** Takes a name, a path or a URL apart. */
 function parseLink(link: string): { project?: string; region?: string; name: string } {
@@ -57,24 +61,56 @@ function findSubnetwork(site: Site, networkPath: string, link: string): Subnetwo
   return found
 }
 
-function findNetworkOf(site: Site, sent: SentCluster): { project: string; path: string; subnetwork: Subnetwork } {
+function subnetworkToCreate(site: Site, cluster: Cluster, sent: SentCluster, networkPath: string): Subnetwork {
+  const { useIpAliases, subnetworkName, nodeIpv4CidrBlock } = sent.ipAllocationPolicy ?? {}
+  if (!useIpAliases || sent.subnetwork)
+    throw invalid('Ip_allocation_policy.create_subnetwork needs use_ip_aliases, and no subnetwork.')
+  const { project, name: network } = parseLink(networkPath)
+  if (project !== site.project.id) throw invalid('A subnetwork cannot be created in a Shared VPC network.')
+  const name = subnetworkName || `gke-${cluster.name}-subnet-${cluster.id.slice(0, 8)}`
+  if (subnetworksOf(site.project, site.region).some((other) => other.name === name))
+    throw invalid(`Subnetwork "${name}" already exists.`)
+  return {
+    name,
+    network,
+    ipCidrRange: claimRange('node_ipv4_cidr_block', nodeIpv4CidrBlock || '/22', rangesInUse(site, networkPath)),
+  }
+}
+
+function findNetworkOf(
+  site: Site,
+  cluster: Cluster,
+  sent: SentCluster,
+): { project: string; path: string; subnetwork: Subnetwork } {
   const link = parseLink(sent.network || 'default')
   const host = site.inProject(link.project ?? site.project.id).project
   const network = findNetwork(host, link.name)
   if (!network) throw invalid(`Network "${link.name}" does not exist.`)
+  const found = { project: host.id, path: `projects/${host.id}/global/networks/${link.name}` }
   if (sent.ipAllocationPolicy?.createSubnetwork)
-    throw invalid(
-      'The emulator does not support ip_allocation_policy.create_subnetwork. Create the subnetwork in Compute first.',
-    )
+    return { ...found, subnetwork: subnetworkToCreate(site, cluster, sent, found.path) }
   if (!sent.subnetwork && !network.autoCreateSubnetworks)
     throw invalid(`Network "${link.name}" uses manual subnet mode and requires specifying a subnetwork.`)
-  const path = `projects/${host.id}/global/networks/${link.name}`
-  return { project: host.id, path, subnetwork: findSubnetwork(site, path, sent.subnetwork || link.name) }
+  return { ...found, subnetwork: findSubnetwork(site, found.path, sent.subnetwork || link.name) }
+}
+
+/** A subnetwork that GKE was asked to create comes and goes with its cluster. */
+export function addOwnSubnetwork(
+  site: Site,
+  { network = '', subnetwork: name = '', ipAllocationPolicy }: Cluster,
+): void {
+  const { createSubnetwork, nodeIpv4CidrBlock: ipCidrRange } = ipAllocationPolicy
+  if (createSubnetwork && ipCidrRange) putSubnetwork(site, site.region, { name, network, ipCidrRange })
+}
+
+export function removeOwnSubnetwork(context: Context, cluster: Cluster): void {
+  const { region = '', name } = parseLink(cluster.networkConfig.subnetwork ?? '')
+  if (cluster.ipAllocationPolicy.createSubnetwork) removeSubnetwork(context.project, region, name)
 }
 
 /** Places a new cluster in its network and picks its ranges. Returns the range that its nodes are in. */
 export function initNetwork(site: Site, cluster: Cluster, sent: SentCluster): string {
-  const { project, path, subnetwork } = findNetworkOf(site, sent)
+  const { project, path, subnetwork } = findNetworkOf(site, cluster, sent)
   const policy = setFields(sent.ipAllocationPolicy)
   const { useRoutes, clusterSecondaryRangeName: podsName, servicesSecondaryRangeName: servicesName } = policy
   const podsBlock = policy.clusterIpv4CidrBlock ?? policy.clusterIpv4Cidr
@@ -88,7 +124,7 @@ export function initNetwork(site: Site, cluster: Cluster, sent: SentCluster): st
       'Cluster.cluster_ipv4_cidr and ip_allocation_policy.cluster_ipv4_cidr_block cannot both be specified.',
     )
 
-  const taken = rangesInUse(site, path)
+  const taken = [...rangesInUse(site, path), subnetwork.ipCidrRange]
   const wantedPods = podsBlock ?? (sent.clusterIpv4Cidr || (cluster.autopilot?.enabled ? '/17' : '/14'))
   const isManaged = !servicesName && [undefined, '/20', MANAGED_SERVICES_RANGE].includes(servicesBlock)
   const pods = podsName
@@ -114,6 +150,7 @@ export function initNetwork(site: Site, cluster: Cluster, sent: SentCluster): st
     podCidrOverprovisionConfig: {},
     networkTierConfig: { networkTier: 'NETWORK_TIER_DEFAULT' },
     ...policy,
+    ...(policy.createSubnetwork && { nodeIpv4CidrBlock: subnetwork.ipCidrRange }),
     useIpAliases: !useRoutes,
     clusterIpv4Cidr: pods,
     clusterIpv4CidrBlock: pods,

@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest'
-import { gkeEmulator, OPERATION_MS, REGION, ZONE } from '@/test/support/gke'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { TestEmulator } from '@/test/support/emulator'
+import { gkeEmulator, OPERATION_MS, REGION, TestCluster, ZONE } from '@/test/support/gke'
 
 const { clock, place } = gkeEmulator()
 const POOL = '/nodePools/default-pool'
@@ -150,6 +154,23 @@ test('a failed update changes nothing, and a failed new pool stays in ERROR', as
     status: 'RUNNING',
     nodePools: [{ config: { machineType: 'e2-medium' } }, { status: 'ERROR' }],
   })
+})
+
+test('an operation goes on after a restart', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'gke-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const start = async () =>
+    new TestCluster(
+      await TestEmulator.start({ clock, operationMs: OPERATION_MS, stateFile: join(folder, 'state') }),
+      clock,
+      ZONE,
+    )
+  const before = await (await start()).create()
+  const resize = await before.start('POST', `${POOL}:setSize`, { nodeCount: 4 })
+  await before.google.close()
+  const after = await start()
+  expect([(await after.finish(resize)).status, await after.sizes()]).toEqual(['DONE', [4]])
+  await after.google.close()
 })
 
 test('a zone that does not answer is named, and its clusters are left out', async () => {

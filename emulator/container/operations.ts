@@ -3,6 +3,7 @@ import type { Call, Context } from '../core/api'
 import { ApiError } from '../core/errors'
 import { defineTask } from '../core/task'
 import { busy, failedPrecondition } from './errors'
+import { removeOwnSubnetwork } from './network'
 import { fitGroups, replaceGroups } from './node-groups'
 import { findPool, getCluster, gkeOf, runningOn, siteOf, type Effect, type OperationRecord } from './state'
 import type { Cluster, Pool } from './types'
@@ -96,9 +97,13 @@ function commitPool(context: Context, cluster: Cluster, next: Pool, size?: numbe
 
 function remove(context: Context, cluster: Cluster, pool: Pool | undefined): void {
   for (const { groups } of pool ? [pool] : cluster.nodePools) replaceGroups(context, cluster, groups, [])
-  const gke = gkeOf(context.project)
-  if (pool) cluster.nodePools = cluster.nodePools.filter((other) => other !== pool)
-  else gke.clusters = gke.clusters.filter((other) => other !== cluster)
+  if (pool) {
+    cluster.nodePools = cluster.nodePools.filter((other) => other !== pool)
+    return
+  }
+  removeOwnSubnetwork(context, cluster)
+  const { clusters } = gkeOf(context.project)
+  clusters.splice(clusters.indexOf(cluster), 1)
 }
 
 function succeed(context: Context, cluster: Cluster, { green, pool: poolName }: OperationRecord, effect: Effect): void {

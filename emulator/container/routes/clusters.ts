@@ -3,6 +3,7 @@ import { newCluster } from '../cluster-create'
 import { applyClusterUpdate, desiredFields, POOL_FIELDS } from '../cluster-update'
 import { clusterView } from '../cluster-view'
 import { alreadyExists, checkEtag, invalid } from '../errors'
+import { addOwnSubnetwork } from '../network'
 import { replaceGroups } from '../node-groups'
 import { checkIdle, startOperation } from '../operations'
 import { poolAutoscaling } from '../pool-settings'
@@ -27,6 +28,7 @@ function create({ call, body, ...gke }: GkeCall<{ cluster?: SentCluster }>): Ope
   if (findCluster(site, name)) throw alreadyExists(clusterPath(site, name))
   const cluster = newCluster(site, body.cluster)
   gkeOf(call.project).clusters.push(cluster)
+  addOwnSubnetwork(site, cluster)
   for (const pool of cluster.nodePools) replaceGroups(call, cluster, [], pool.groups)
   const usualMs = site.location === site.region ? USUAL_MS.createRegional : USUAL_MS.createZonal
   return startOperation(call, cluster, { type: 'CREATE_CLUSTER', effect: { kind: 'create' }, usualMs })
