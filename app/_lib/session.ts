@@ -5,6 +5,7 @@ import { cache } from 'react'
 import { authenticate } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
 import { localPath, REQUEST_PATH_HEADER } from '@/lib/common/request-path'
+import { routes } from '@/lib/common/routes'
 import { getRuntime, type Runtime } from '@/lib/runtime'
 
 /** Who is signed in, if anyone. */
@@ -18,8 +19,7 @@ export const currentActor = cache(async (): Promise<Actor | undefined> => {
 export async function requireActor(): Promise<Actor> {
   const actor = await currentActor()
   if (actor) return actor
-  const next = localPath((await headers()).get(REQUEST_PATH_HEADER))
-  redirect(next === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(next)}`)
+  redirect(routes.signIn({ next: localPath((await headers()).get(REQUEST_PATH_HEADER)) }))
 }
 
 /** The first two arguments of every service. */

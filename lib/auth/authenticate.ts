@@ -1,7 +1,8 @@
 import type { Actor } from '@/lib/common/actor'
 import type { Runtime } from '@/lib/runtime'
+import { allowsOneClick } from './one-click'
 import { sameSecret } from './secrets'
-import { allowsOneClick, readSession, type Session } from './session'
+import { readSession, type Session } from './session'
 
 /** Whoever holds the server's own secrets: its terminal, its data folder or its admin token. */
 export const OWNER: Actor = { email: 'admin@localhost', role: 'admin' }

@@ -8,5 +8,9 @@ export function sameSecret(given: string, expected: string): boolean {
 
 /** A key for one purpose and one target, so that nothing signed for the emulator counts for Google. */
 export function deriveKey({ secret, targetKey }: { secret: string; targetKey: string }, purpose: string): string {
-  return createHmac('sha256', secret).update(`${targetKey}\n${purpose}`).digest('base64url')
+  return sign(secret, `${targetKey}\n${purpose}`)
+}
+
+export function sign(secret: string, text: string): string {
+  return createHmac('sha256', secret).update(text).digest('base64url')
 }

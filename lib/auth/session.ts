@@ -1,6 +1,5 @@
 import { getToken } from 'next-auth/jwt'
 import type { Settings } from '@/lib/settings'
-import { isLoopback } from '@/lib/settings/loopback'
 import { deriveKey } from './secrets'
 
 export const SESSION_SECONDS = 12 * 60 * 60
@@ -16,11 +15,6 @@ export interface SessionCookie {
   name: string
   secret: string
   secure: boolean
-}
-
-/** Only where nothing real can be changed and nobody else can connect. */
-export function allowsOneClick({ target, host, publicUrl }: Settings): boolean {
-  return target.type === 'emulator' && target.builtIn && isLoopback(host) && !publicUrl
 }
 
 export function sessionCookie(settings: Settings): SessionCookie {

@@ -1,10 +1,11 @@
 import type { Problem } from './problem'
 
-const HTTP_STATUS = {
+export const HTTP_STATUS = {
   bad_request: 400,
   unauthenticated: 401,
   forbidden: 403,
   not_found: 404,
+  method_not_allowed: 405,
   conflict: 409,
   confirmation_required: 409,
   stale: 409,

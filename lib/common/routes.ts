@@ -36,4 +36,6 @@ export const routes = {
   run: (id: string): string => `/runs/${encodeURIComponent(id)}`,
   activity: (query?: Query): string => withQuery('/activity', query),
   emulator: (query?: Query): string => withQuery('/emulator', query),
+  signIn: ({ next, ...query }: Query = {}): string =>
+    withQuery('/sign-in', { next: next === '/' ? undefined : next, ...query }),
 }

@@ -13,5 +13,6 @@ export interface Runtime {
   runner: Runner
   /** Aborted as soon as the server begins to stop: streams and timers end on it. */
   stopping: AbortSignal
-  stop(): Promise<void>
+  /** The database stays open until `lastRequests` has settled. */
+  stop(lastRequests?: Promise<void>): Promise<void>
 }

@@ -46,10 +46,6 @@ export function usesBuiltInEmulator({ live, endpoint }: GivenSettings): boolean 
   return !live && !endpoint
 }
 
-export function secretOf({ secret, dataDir }: GivenSettings): string {
-  return secret ?? storedSecret(dataDir)
-}
-
 /** Adds what is generated. Where the built-in emulator is used, it must have been started at `builtInUrl`. */
 export function completeSettings(given: GivenSettings, builtInUrl?: string): Settings {
   const { live, endpoint, ...rest } = given
@@ -57,7 +53,7 @@ export function completeSettings(given: GivenSettings, builtInUrl?: string): Set
     ...rest,
     target: targetOf(given, builtInUrl),
     accessToken: live ? given.accessToken : (given.accessToken ?? EMULATOR_TOKEN),
-    secret: secretOf(given),
+    secret: given.secret ?? storedSecret(given.dataDir),
     localToken: randomSecret(),
   }
 }

@@ -1,0 +1,118 @@
+import { createReadStream, readdirSync, realpathSync, statSync, type Stats } from 'node:fs'
+import { join, relative, sep } from 'node:path'
+import type { Readable } from 'node:stream'
+import { AppError, isAppError, messageOf } from '@/lib/common/errors'
+import { MAX_REQUEST_BYTES, MAX_REQUEST_MIB } from '@/lib/common/limits'
+import { decodeFile } from './decode'
+
+export interface InputFile {
+  name: string
+  content: string
+}
+
+const STANDARD_INPUT = '-'
+const KNOWN_TYPE = /\.(ya?ml|json|tf|tfvars)$/i
+const VARIABLES = /\.tfvars(\.json)?$/i
+const AUTOMATIC_VARIABLES = /(^terraform|\.auto)\.tfvars(\.json)?$/i
+const TERRAFORM_BLOCK = /^(resource|data|variable|locals|provider|module|terraform)\s[^:\n]*\{/m
+
+/** The files at these paths, each once, in the order given. A folder stands for all that is below it. */
+export async function readInputFiles(paths: string[], stdin: Readable = process.stdin): Promise<InputFile[]> {
+  const files: InputFile[] = []
+  let room = MAX_REQUEST_BYTES
+  for (const path of withoutRepeats(paths.flatMap(expand))) {
+    const name = path === STANDARD_INPUT ? 'stdin' : displayName(path)
+    const bytes = await readUpTo(room, name, path === STANDARD_INPUT ? stdin : createReadStream(path))
+    room -= bytes.length
+    const content = decodeFile(name, bytes)
+    const hasOwnName = path !== STANDARD_INPUT && (KNOWN_TYPE.test(path) || statSync(path).isFile())
+    files.push({ name: hasOwnName ? name : name + guessType(content), content })
+  }
+  return files
+}
+
+export function readsStandardInput(paths: string[] = []): boolean {
+  return paths.includes(STANDARD_INPUT)
+}
+
+function expand(path: string): string[] {
+  if (path === STANDARD_INPUT || !inspect(path).isDirectory()) return [path]
+  const found = filesBelow(path, new Set())
+  if (found.length === 0) throw new AppError('invalid', `${path} has no .yaml, .yml, .json or .tf files.`)
+  return found
+}
+
+function filesBelow(folder: string, visited: Set<string>): string[] {
+  // A link may lead back up.
+  if (visited.has(realpathSync(folder))) return []
+  visited.add(realpathSync(folder))
+  return attempt(folder, () => readdirSync(folder))
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+    .sort()
+    .flatMap((name) => {
+      const path = join(folder, name)
+      if (attempt(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory())
+        return filesBelow(path, visited)
+      // As in Terraform: `dev.tfvars` and `prod.tfvars` lie side by side, and count only when named.
+      return KNOWN_TYPE.test(name) && (!VARIABLES.test(name) || AUTOMATIC_VARIABLES.test(name)) ? [path] : []
+    })
+}
+
+/** Keeps a file's last mention, because of several files of variables the last one wins. */
+function withoutRepeats(paths: string[]): string[] {
+  const names = paths.map((path) => (path === STANDARD_INPUT ? '' : displayName(path)))
+  const last = new Map(names.map((name, index) => [name, index]))
+  return paths.filter((_path, index) => last.get(names[index] ?? '') === index)
+}
+
+/** One spelling for every file, so that Terraform files of one folder are seen to belong together. */
+function displayName(path: string): string {
+  const fromHere = relative('.', path)
+  return (fromHere.startsWith(`..${sep}`) ? join(process.cwd(), fromHere) : fromHere).replaceAll(sep, '/')
+}
+
+/** A pipe has no extension to go by. YAML covers JSON. */
+function guessType(content: string): string {
+  return TERRAFORM_BLOCK.test(content) ? '.tf' : '.yaml'
+}
+
+async function readUpTo(room: number, name: string, stream: Readable): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      size += chunk.length
+      if (size > room) {
+        throw new AppError(
+          'too_large',
+          `With ${name} the files pass the limit of ${MAX_REQUEST_MIB} MiB. Plan them in parts.`,
+        )
+      }
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    throw unreadable(name, error)
+  }
+  return Buffer.concat(chunks)
+}
+
+function inspect(path: string): Stats {
+  return attempt(path, () => statSync(path))
+}
+
+function attempt<Result>(path: string, read: () => Result): Result {
+  try {
+    return read()
+  } catch (error) {
+    throw unreadable(path, error)
+  }
+}
+
+function unreadable(path: string, error: unknown): AppError {
+  if (isAppError(error)) return error
+  const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT'
+  return new AppError(
+    'invalid',
+    isMissing ? `There is no file or folder ${path}.` : `${path} can't be read: ${messageOf(error)}`,
+  )
+}

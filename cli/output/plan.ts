@@ -1,0 +1,103 @@
+import { isObject, stableJson, type Json } from '@/lib/common/json'
+import type { Change, ChangeAction, Disruption, FieldChange, Forecast, Plan, PreviewedCall } from '@/lib/common/plan'
+import { summarisePlan } from '@/lib/common/plan-summary'
+import { counted } from '@/lib/common/words'
+import { formatWarnings } from './problems'
+import { lines, printable, printableLines, type Colours } from './terminal'
+
+type Colour = 'green' | 'yellow' | 'red' | 'cyan' | 'dim'
+
+const ACTIONS: Record<ChangeAction, { sign: string; colour: Colour }> = {
+  create: { sign: '+', colour: 'green' },
+  update: { sign: '~', colour: 'yellow' },
+  replace: { sign: '±', colour: 'red' },
+  delete: { sign: '-', colour: 'red' },
+  run: { sign: '>', colour: 'cyan' },
+  none: { sign: '=', colour: 'dim' },
+}
+
+const HARMS: Record<Disruption, string | undefined> = {
+  none: undefined,
+  'control-plane': 'disturbs the control plane',
+  'restarts-nodes': 'restarts nodes or VMs',
+  destroys: 'destroys',
+}
+
+const LONGEST_INLINE = 60
+const FORECAST_TIMES = 3
+
+/** The summary comes last, because in a terminal that is what stays in view. */
+export function formatPlan({ changes, warnings }: Plan, c: Colours): string {
+  const pending = changes.filter(({ action }) => action !== 'none')
+  const settled = changes.length - pending.length
+  const harms = Object.entries(HARMS).flatMap(([disruption, words]) => {
+    const count = pending.filter((change) => change.disruption === disruption).length
+    return words && count > 0 ? [c.red(`! ${words}: ${counted(count, 'change')}`)] : []
+  })
+  const summary = `${c.bold(`${printable(summarisePlan(changes))}.`)}${settled > 0 ? ` Already as wanted: ${counted(settled, 'resource')}.` : ''}`
+  return lines([
+    ...pending.flatMap((change) => [...formatChange(change, c), '']),
+    ...formatWarnings(warnings, c).flatMap((warning) => [warning, '']),
+    summary,
+    ...harms,
+  ])
+}
+
+function formatChange(change: Change, c: Colours): string[] {
+  const { sign, colour } = ACTIONS[change.action]
+  const harm = change.harm.length > 0 ? change.harm : [HARMS[change.disruption] ?? []].flat()
+  const body = [
+    ...harm.map((sentence) => c.red(`! ${printableLines(sentence, '      ')}`)),
+    ...change.alsoDestroys.map((id) => c.red(`! Also destroys ${printable(id)}`)),
+    ...change.fields.flatMap((field) => formatField(field, c)),
+    ...formatForecast(change.forecast ?? {}),
+    ...change.calls.flatMap((call, index) => formatCall(call, index, c)),
+  ]
+  const title = c[colour](c.bold(printable(`${sign} ${change.action} ${change.kind} ${change.name}`)))
+  return [`${title}  ${c.dim(printable(change.id))}`, ...body.map((line) => `    ${line}`)]
+}
+
+function formatField({ path, before, after, replaces, disruption }: FieldChange, c: Colours): string[] {
+  const harm = replaces ? 'forces replacement' : HARMS[disruption]
+  const note = harm ? `  ${c.red(`(${harm})`)}` : ''
+  const sign = before === null ? c.green('+') : after === null ? c.red('-') : c.yellow('~')
+  const label = `${sign} ${printable(path)}:`
+  const values = [before, after].filter((value) => value !== null).map(show)
+  if (values.join('').length <= LONGEST_INLINE) return [`${label} ${values.join(' → ')}${note}`]
+  return [label + note, ...formatParts(partsOf(before), partsOf(after), c).map((line) => `    ${line}`)]
+}
+
+/** A long list or map shows only the entries that come and go, or all of them when just their order changes. */
+function formatParts(before: string[], after: string[], c: Colours): string[] {
+  const old = new Set(before)
+  const common = new Set(after.filter((part) => old.has(part)))
+  if ([...before, ...after].every((part) => common.has(part))) common.clear()
+  return [
+    ...before.filter((part) => !common.has(part)).map((part) => c.red(`- ${part}`)),
+    ...after.filter((part) => !common.has(part)).map((part) => c.green(`+ ${part}`)),
+    ...(common.size > 0 ? [c.dim(`  (${common.size} unchanged)`)] : []),
+  ]
+}
+
+function partsOf(value: Json): string[] {
+  if (Array.isArray(value)) return value.map(show)
+  if (isObject(value)) return Object.entries(value).map(([key, item]) => `${printable(key)}: ${show(item)}`)
+  return value === null ? [] : [show(value)]
+}
+
+function show(value: Json | undefined): string {
+  return printable(stableJson(value))
+}
+
+function formatForecast({ nextRuns = [], nextStops = [], rollout }: Forecast): string[] {
+  const times = (label: string, instants: string[]): string[] =>
+    instants.length > 0 ? [printable(`${label}: ${instants.slice(0, FORECAST_TIMES).join(', ')}`)] : []
+  const reach = typeof rollout?.instances === 'number' ? [`Reaches ${counted(rollout.instances, 'VM')}`] : []
+  return [...times('Next runs', nextRuns), ...times('Next stops', nextStops), ...reach]
+}
+
+function formatCall({ summary, method, path, query }: PreviewedCall, index: number, c: Colours): string[] {
+  const parameters = Object.entries(query).map(([name, value]) => `${name}=${value}`)
+  const target = parameters.length > 0 ? `${path}?${parameters.join('&')}` : path
+  return [`${index + 1}. ${printable(summary)}`, c.dim(`   ${printable(`${method} ${target}`)}`)]
+}

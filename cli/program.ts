@@ -1,0 +1,120 @@
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { description, version } from '@/package.json'
+import type { ApplyFlags } from './commands/apply'
+import type { EmulatorFlags } from './commands/emulator'
+import type { ExportFlags } from './commands/export'
+import type { GetFlags } from './commands/get'
+import type { PlanFlags } from './commands/plan'
+import type { ServeOptions } from './serve'
+
+const JSON_HELP = "print the API's JSON and nothing else"
+const ENVIRONMENT_HELP = `
+plan, apply, get and export talk to the console that runs on this machine.
+For another one, set PLUMBLINE_URL and PLUMBLINE_TOKEN.`
+
+/** Each command loads its code when it runs, so that `plan` doesn't pay for the server's. */
+export function createProgram(): Command {
+  const program = new Command('plumbline')
+    .description(description)
+    .version(version)
+    .showHelpAfterError('Add --help to see how it is used.')
+    .addHelpText('after', ENVIRONMENT_HELP)
+
+  program
+    .command('serve')
+    .description('run the console, by default on its own emulator with a demo fleet')
+    .addOption(portOption(3000))
+    .option('--host <address>', 'the address to listen on', parseHost, '127.0.0.1')
+    .option('--live', 'use Google Cloud, with Application Default Credentials')
+    .addOption(operationTimeOption().conflicts('live'))
+    .action(async (flags: ServeOptions) => (await import('./serve')).serve(flags))
+
+  program
+    .command('emulator')
+    .description("run the emulator of Google's APIs alone")
+    .addOption(portOption(8085))
+    .option('--empty', 'keep everything in memory, and start with no demo fleet')
+    .addOption(operationTimeOption())
+    .action(async (flags: EmulatorFlags) => (await import('./commands/emulator')).emulator(flags))
+
+  withInputOptions(program.command('plan'))
+    .description('preview what files would change')
+    .option('--detailed-exitcode', 'exit with 2 if there are changes')
+    .option('--json', JSON_HELP)
+    .action(async (flags: PlanFlags) => (await import('./commands/plan')).plan(flags))
+
+  withInputOptions(program.command('apply'))
+    .description('preview files or a stored plan, ask, apply and show progress')
+    .argument('[plan-id]', 'a plan made earlier, in place of -f')
+    .option('-y, --yes', 'apply without asking')
+    .option('--confirm <id...>', 'the id of each resource that may be deleted or replaced')
+    .option('--json', JSON_HELP)
+    .action(async (id: string | undefined, flags: ApplyFlags) => (await import('./commands/apply')).apply(id, flags))
+
+  program
+    .command('get')
+    .description('list resources, or show one')
+    .argument('[kind]', "a kind such as NodeGroup, or a resource's id")
+    .argument('[name]', 'the name of the resource to show')
+    .option('--project <id>', 'only this project')
+    .option('--cached', "list from the console's cache, without reading the cloud")
+    .option('--json', JSON_HELP)
+    .action(async (kind: string | undefined, name: string | undefined, flags: GetFlags) =>
+      (await import('./commands/get')).get(kind, name, flags),
+    )
+
+  program
+    .command('export')
+    .description('write live resources to standard output')
+    .option('--project <id>', 'only this project')
+    .option('--kind <kind>', 'only this kind')
+    .addOption(new Option('--format <format>').choices(['yaml', 'json', 'terraform']).default('yaml'))
+    .action(async (flags: ExportFlags) => (await import('./commands/export')).exportResources(flags))
+
+  program
+    .command('link')
+    .description('print a new sign-in link for the console that runs on this machine')
+    .action(async () => (await import('./commands/link')).link())
+
+  return program
+}
+
+function withInputOptions(command: Command): Command {
+  return command
+    .option('-f, --file <path...>', 'YAML, JSON or Terraform files, folders of them, or - for standard input')
+    .option('--var <name=value>', 'a Terraform variable; may be repeated', parseVariable)
+    .option('--project <id>', 'the project of resources that name none')
+    .option('--region <region>', 'the region of resources that name none')
+    .option('--zone <zone>', 'the zone of resources that name none')
+}
+
+function portOption(usual: number): Option {
+  return new Option('--port <number>', 'the port to listen on; 0 picks a free one')
+    .argParser(wholeNumberUpTo(65_535))
+    .default(usual)
+}
+
+function operationTimeOption(): Option {
+  return new Option('--operation-ms <ms>', 'how long every emulated operation takes').argParser(
+    wholeNumberUpTo(86_400_000),
+  )
+}
+
+function wholeNumberUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (!/^\d+$/.test(text) || Number(text) > most) throw new InvalidArgumentError(`Use a number from 0 to ${most}.`)
+    return Number(text)
+  }
+}
+
+/** Node takes an empty host for "every address", which an unset shell variable must not bring about. */
+function parseHost(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('Use an address such as 127.0.0.1, or 0.0.0.0 for all.')
+  return text.replace(/^\[(.*)\]$/, '$1')
+}
+
+function parseVariable(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const equals = text.indexOf('=')
+  if (equals < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.')
+  return { ...earlier, [text.slice(0, equals)]: text.slice(equals + 1) }
+}

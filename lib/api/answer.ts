@@ -1,0 +1,57 @@
+import { authenticate } from '@/lib/auth/authenticate'
+import type { Actor } from '@/lib/common/actor'
+import { sameJson } from '@/lib/common/json'
+import type { Runtime } from '@/lib/runtime'
+import { readJson } from './body'
+import { eventStream } from './events'
+import { checkInput, queryOf } from './input'
+import type { Route } from './route'
+
+export interface Asked {
+  runtime: Runtime
+  actor: Actor
+  request: Request
+  params: Record<string, string>
+}
+
+/** Checks the input of a route, runs its handler and sends what it returns in the route's format. */
+export async function answer(route: Route, { runtime, actor, request, params }: Asked): Promise<Response> {
+  const query = route.query && checkInput(route.query, queryOf(new URL(request.url)))
+  const json = route.body && (await readJson(request))
+  const body = route.body && !route.checkedByService ? checkInput(route.body, json) : json
+  const handle = (signal: AbortSignal): unknown => route.handle({ runtime, actor, params, query, body, signal })
+  const ending = endingWith(request.signal, runtime.stopping)
+  try {
+    if (route.produces === 'events') {
+      const source = {
+        open: (signal: AbortSignal) => handle(signal) as AsyncIterable<unknown>,
+        isStillAllowed: async () => sameJson(actor, await authenticate(runtime, request.headers)),
+        onError: (error: unknown) => runtime.log.warn({ err: error, route: route.name }, 'A stream broke off'),
+      }
+      return await eventStream(source, ending)
+    }
+    const result = await handle(ending.signal)
+    ending.abort()
+    return respond(route, result)
+  } catch (error) {
+    ending.abort()
+    throw error
+  }
+}
+
+function respond({ status, produces }: Route, result: unknown): Response {
+  if (result instanceof Response) return result
+  if (status === 204) return new Response(null, { status })
+  if (produces !== 'text') return Response.json(result, { status })
+  return new Response(String(result), { status, headers: { 'content-type': 'text/plain; charset=utf-8' } })
+}
+
+/** Not `AbortSignal.any`: on Node 20 a long-lived signal keeps every signal that was made from it. */
+function endingWith(...signals: AbortSignal[]): AbortController {
+  const ending = new AbortController()
+  const end = (): void => ending.abort()
+  signals.forEach((signal) => signal.addEventListener('abort', end))
+  ending.signal.addEventListener('abort', () => signals.forEach((signal) => signal.removeEventListener('abort', end)))
+  if (signals.some((signal) => signal.aborted)) end()
+  return ending
+}

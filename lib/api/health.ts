@@ -1,0 +1,9 @@
+import { AppError } from '@/lib/common/errors'
+import type { Runtime } from '@/lib/runtime'
+
+/** Ready means that the database answers. Google is not asked: history can be read while it is down. */
+export async function health({ store, stopping }: Runtime): Promise<Response> {
+  if (stopping.aborted) throw new AppError('unavailable', 'The console is stopping.')
+  if (!(await store.isReady())) throw new AppError('unavailable', 'The database does not answer.')
+  return Response.json({ status: 'ready' })
+}

@@ -1,0 +1,7 @@
+import type { Route } from '../route'
+import { planRoutes } from './plans'
+import { resourceRoutes } from './resources'
+import { runRoutes } from './runs'
+
+/** The one table behind both the router and the OpenAPI document. */
+export const ROUTES: readonly Route[] = [...planRoutes, ...runRoutes, ...resourceRoutes]

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { planRequestSchema } from '@/lib/services/plan-input'
+import { createPlan, getPlan } from '@/lib/services/plans'
+import { applyPlan } from '@/lib/services/runs'
+import { route } from '../route'
+import { plan, run } from '../schemas'
+
+export const planRoutes = [
+  route({
+    method: 'POST',
+    path: '/plans',
+    name: 'createPlan',
+    summary: 'Preview manifests, files or actions. Sends no write to Google.',
+    body: planRequestSchema,
+    checkedByService: true,
+    status: 201,
+    answer: plan,
+    refusals: ['google_error'],
+    handle: ({ runtime, actor, body }) => createPlan(runtime, actor, body),
+  }),
+  route({
+    method: 'GET',
+    path: '/plans/:id',
+    name: 'getPlan',
+    summary: 'Read a plan.',
+    answer: plan,
+    handle: ({ runtime, actor, params }) => getPlan(runtime, actor, params.id),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/apply',
+    name: 'applyPlan',
+    summary: 'Apply a plan. A plan has one run: applying again answers with that run.',
+    body: z.strictObject({
+      confirm: z.array(z.string()).default([]).describe('The id of every change that deletes or replaces.'),
+    }),
+    status: 202,
+    answer: run,
+    refusals: ['confirmation_required', 'stale', 'approval_required', 'blocked', 'google_error'],
+    handle: ({ runtime, actor, params, body }) => applyPlan(runtime, actor, params.id, body),
+  }),
+]

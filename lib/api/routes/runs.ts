@@ -1,0 +1,57 @@
+import { z } from 'zod'
+import { cancelRun, getRun, listRuns, planRemainder, watchRun } from '@/lib/services/runs'
+import { route } from '../route'
+import { pageOf, paging, plan, run, runStatus, runSummary } from '../schemas'
+
+export const runRoutes = [
+  route({
+    method: 'GET',
+    path: '/runs',
+    name: 'listRuns',
+    summary: 'List runs, newest first.',
+    query: z.object({
+      project: z.string().optional(),
+      resource: z.string().optional().describe("A resource's id."),
+      status: runStatus.optional(),
+      ...paging,
+    }),
+    answer: pageOf(runSummary),
+    handle: ({ runtime, actor, query }) => listRuns(runtime, actor, query),
+  }),
+  route({
+    method: 'GET',
+    path: '/runs/:id',
+    name: 'getRun',
+    summary: 'Read a run.',
+    answer: run,
+    handle: ({ runtime, actor, params }) => getRun(runtime, actor, params.id),
+  }),
+  route({
+    method: 'GET',
+    path: '/runs/:id/events',
+    name: 'watchRun',
+    summary: 'Follow a run. The first event is its present state, and the stream closes when it ends.',
+    produces: 'events',
+    answer: run,
+    handle: ({ runtime, actor, params, signal }) => watchRun(runtime, actor, params.id, signal),
+  }),
+  route({
+    method: 'POST',
+    path: '/runs/:id/cancel',
+    name: 'cancelRun',
+    summary: 'Start no further step. A replacement whose delete was sent is completed.',
+    status: 202,
+    answer: run,
+    handle: ({ runtime, actor, params }) => cancelRun(runtime, actor, params.id),
+  }),
+  route({
+    method: 'POST',
+    path: '/runs/:id/remainder',
+    name: 'planRemainder',
+    summary: 'Preview what a failed or cancelled run left undone.',
+    status: 201,
+    answer: plan,
+    refusals: ['conflict', 'invalid', 'google_error'],
+    handle: ({ runtime, actor, params }) => planRemainder(runtime, actor, params.id),
+  }),
+]

@@ -1,0 +1,129 @@
+import { z } from 'zod'
+import { DISRUPTIONS } from '@/lib/common/plan'
+
+const instant = z.string().meta({ format: 'date-time' })
+const anyObject = z.looseObject({})
+
+export const flag = z.stringbool({ truthy: ['true', '1'], falsy: ['false', '0'], error: 'Use true or false.' })
+
+export const paging = {
+  pageSize: z.coerce.number('Use a whole number.').int('Use a whole number.').min(1, 'Use 1 or more.').optional(),
+  pageToken: z.string().optional().describe('The `nextPageToken` of the page before.'),
+}
+
+export function pageOf(item: z.ZodType): z.ZodObject {
+  return z.looseObject({ items: z.array(item), nextPageToken: z.string().optional() })
+}
+
+export const problem = z
+  .looseObject({
+    message: z.string(),
+    path: z.string().optional().describe('Like `spec.autoscalingPolicy.maxNodes`.'),
+    resource: z.string().optional(),
+    file: z.string().optional(),
+    line: z.int().optional(),
+  })
+  .meta({ id: 'Problem' })
+
+const error = z.looseObject({ code: z.string(), message: z.string() }).meta({ id: 'Error' })
+
+export const failure = z.looseObject({ error, problems: z.array(problem).optional() }).meta({ id: 'Failure' })
+
+export const fieldChange = z
+  .looseObject({
+    path: z.string(),
+    label: z.string(),
+    before: z.unknown().describe('`null`: not set.'),
+    after: z.unknown(),
+    replaces: z.boolean(),
+    disruption: z.enum(DISRUPTIONS),
+  })
+  .meta({ id: 'FieldChange' })
+
+const call = z.looseObject({
+  summary: z.string(),
+  method: z.string(),
+  origin: z.string(),
+  path: z.string(),
+  query: z.record(z.string(), z.string()),
+  body: anyObject.optional(),
+})
+
+const change = z
+  .looseObject({
+    id: z.string(),
+    kind: z.string(),
+    name: z.string(),
+    project: z.string(),
+    location: z.string().optional(),
+    action: z.enum(['create', 'update', 'replace', 'delete', 'run', 'none']),
+    disruption: z.enum(DISRUPTIONS),
+    harm: z.array(z.string()),
+    alsoDestroys: z.array(z.string()),
+    fields: z.array(fieldChange),
+    calls: z.array(call).describe('The writes that Google will receive, in order.'),
+    forecast: z
+      .looseObject({
+        nextRuns: z.array(instant).optional(),
+        nextStops: z.array(instant).optional(),
+        rollout: anyObject.optional(),
+      })
+      .optional(),
+  })
+  .meta({ id: 'Change' })
+
+export const plan = z
+  .looseObject({
+    id: z.string(),
+    createdAt: instant,
+    author: z.string(),
+    changes: z.array(change).describe('In order of execution.'),
+    warnings: z.array(problem),
+    runId: z.string().optional().describe('Set once the plan has been applied.'),
+  })
+  .meta({ id: 'Plan' })
+
+const step = z.looseObject({
+  changeId: z.string(),
+  summary: z.string(),
+  status: z.enum(['pending', 'running', 'succeeded', 'failed', 'cancelled', 'skipped']),
+  operation: z.string().optional(),
+  progress: z.number().optional(),
+  detail: z.string().optional(),
+  waitingFor: z.string().optional(),
+  startedAt: instant.optional(),
+  endedAt: instant.optional(),
+  error: error.optional(),
+})
+
+export const runStatus = z.enum(['queued', 'running', 'succeeded', 'failed', 'cancelled'])
+
+export const runSummary = z
+  .looseObject({
+    id: z.string(),
+    planId: z.string(),
+    status: runStatus,
+    title: z.string(),
+    actor: z.string(),
+    projects: z.array(z.string()),
+    createdAt: instant,
+    endedAt: instant.optional(),
+    error: error.optional(),
+  })
+  .meta({ id: 'RunSummary' })
+
+export const run = runSummary
+  .extend({ steps: z.array(step), cancelRequested: z.boolean(), verified: z.array(z.string()) })
+  .meta({ id: 'Run' })
+
+export const resource = z
+  .looseObject({
+    id: z.string(),
+    kind: z.string(),
+    project: z.string(),
+    location: z.string().optional(),
+    name: z.string(),
+    status: z.string().describe("Google's own word."),
+    spec: anyObject,
+  })
+  .meta({ id: 'Resource' })

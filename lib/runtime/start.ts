@@ -1,0 +1,55 @@
+import { setMaxListeners } from 'node:events'
+import { createRunner } from '@/lib/engine/run'
+import { createGcp } from '@/lib/gcp'
+import type { Settings } from '@/lib/settings'
+import { handover } from '@/lib/settings/handover'
+import { openStore, storeLocation, type StoreLocation } from '@/lib/store'
+import { createLogger } from './log'
+import type { Runtime } from './types'
+
+export async function startRuntime(
+  settings: Settings,
+  location: StoreLocation = storeLocation(settings),
+): Promise<Runtime> {
+  const log = createLogger(settings)
+  const { target, accessToken, billingProject } = settings
+  const gcp = createGcp({ endpoint: target.endpoint, accessToken, billingProject })
+  const store = await openStore(location, log)
+  const runner = createRunner({ store, gcp, log })
+  const stopping = new AbortController()
+  // Every open request listens.
+  setMaxListeners(0, stopping.signal)
+
+  async function stop(lastRequests?: Promise<void>): Promise<void> {
+    stopping.abort()
+    await Promise.all([runner.stop(), lastRequests])
+    await store.close()
+  }
+
+  let stopped: Promise<void> | undefined
+  const runtime: Runtime = {
+    settings,
+    log,
+    store,
+    gcp,
+    runner,
+    stopping: stopping.signal,
+    stop: (lastRequests) => (stopped ??= stop(lastRequests)),
+  }
+  try {
+    await runner.start()
+  } catch (error) {
+    await runtime.stop()
+    throw error
+  }
+  return runtime
+}
+
+/** Starts the one runtime of this process, with the settings that `serve` has handed over. */
+export function startSharedRuntime(): void {
+  const shared = handover()
+  if (!shared.settings || shared.runtime) return
+  shared.runtime = startRuntime(shared.settings)
+  // `serve` awaits it and reports a failure, once Next has finished loading.
+  shared.runtime.catch(() => undefined)
+}

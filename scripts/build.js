@@ -1,0 +1,3 @@
+import { ensureBuilt } from './support/build.js'
+
+await ensureBuilt()
