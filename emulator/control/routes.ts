@@ -1,11 +1,20 @@
 import { Hono, type HonoRequest } from 'hono'
 import { z } from 'zod'
+import { REGIONS } from '../compute/locations'
+import { CPU_METRICS, setQuotaLimit } from '../compute/quotas'
 import type { ApiRequest } from '../core/api'
 import { sendInternally } from '../core/dispatch'
 import { ApiError } from '../core/errors'
 import { patchFaultRequest, patchFaultsOf, type ArrangedFault } from '../osconfig/faults'
 import type { World } from '../world'
 import { editRequest, faultRequest, latencyRequest, requestsQuery } from './schemas'
+
+const quotaRequest = z.strictObject({
+  project: z.string(),
+  region: z.enum(REGIONS),
+  metric: z.enum(CPU_METRICS),
+  limit: z.number().min(0),
+})
 
 /** The emulator's own API, under `/emulator/v1`. */
 export function controlRoutes(world: World): Hono {
@@ -63,6 +72,14 @@ export function controlRoutes(world: World): Hono {
     const call = editAsColleague(world, id)
     await world.save()
     return c.json({ id, call })
+  })
+
+  app.put('/quotas', async (c) => {
+    const quota = await bodyOf(c.req, quotaRequest)
+    const { project } = world.cloud.context(quota.project, { ...world.settle(), isWrite: true })
+    setQuotaLimit(project, quota.region, quota.metric, quota.limit)
+    await world.save()
+    return c.json(quota)
   })
 
   app.post('/reset', async (c) => {

@@ -1,13 +1,18 @@
 import { z } from 'zod'
 import { ApiError } from './errors'
-import { valueAt, withoutNulls } from './json'
+import { isObject, valueAt, withoutNulls } from './json'
 
 const INTEGER = /^-?\d+$/
 
 /** Google takes integers as numbers or strings, and answers int32 as a number and int64 as a string. */
 export const int32 = z.preprocess((v) => (typeof v === 'string' && INTEGER.test(v) ? Number(v) : v), z.int32())
 export const int64 = z.preprocess((v) => (Number.isInteger(v) ? String(v) : v), z.string().regex(INTEGER))
-export const stringMap = z.record(z.string(), z.string())
+
+// Not `z.record`, which drops a key named `__proto__` without a word.
+export const stringMap = z.custom<Record<string, string>>(
+  (value) => isObject(value) && Object.values(value).every((entry) => typeof entry === 'string'),
+  'Must be a map of strings.',
+)
 
 export interface BodyFault {
   kind: 'unknown' | 'missing' | 'invalid'

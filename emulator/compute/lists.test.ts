@@ -1,0 +1,105 @@
+import fc from 'fast-check'
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { ComputeProject, REGION, ZONE } from '@/test/support/compute'
+import { TestEmulator, type Json } from '@/test/support/emulator'
+
+let emulator: TestEmulator
+let project: ComputeProject
+beforeAll(async () => {
+  emulator = await TestEmulator.start()
+})
+beforeEach(() => {
+  project = new ComputeProject(emulator)
+})
+afterAll(() => emulator.close())
+
+const namesIn = (items: Json[] = []): string[] => items.map(({ name }) => name)
+
+async function addDisks() {
+  await project.call('POST', `${ZONE}/disks`, { name: 'web-prod', sizeGb: 100, labels: { env: 'prod' } })
+  await project.call('POST', `${ZONE}/disks`, { name: 'web-test', sizeGb: 9, labels: { env: 'test' } })
+  await project.call('POST', `${ZONE}/disks`, { name: 'db', sizeGb: 20 })
+}
+
+test.each([
+  ['', ['db', 'web-prod', 'web-test']],
+  ['name = db', ['db']],
+  ['labels.env != "prod"', ['db', 'web-test']],
+  ['labels.env:*', ['web-prod', 'web-test']],
+  ['sizeGb > 10', ['db', 'web-prod']],
+  ['sizeGb <= 20 AND name = db OR name = web-prod', ['db']],
+  ['(sizeGb < 50) (labels.env = test)', ['web-test']],
+  ['name eq .*-(prod|test)', ['web-prod', 'web-test']],
+  ['name eq web', []],
+  ['(name eq "web.*") (name ne .*prod)', ['web-test']],
+])('the filter %j', async (filter, names) => {
+  await addDisks()
+  expect(namesIn((await project.get(`${ZONE}/disks?${new URLSearchParams({ filter })}`)).items)).toEqual(names)
+})
+
+test.each([
+  ['filter', 'name ='],
+  ['filter', '(name = a'],
+  ['filter', '(name eq a) (sizeGb > 1)'],
+  ['maxResults', '501'],
+  ['orderBy', 'sizeGb'],
+  ['pageToken', 'made-up'],
+])('%s=%s is refused', async (name, value) => {
+  expect(await project.refusal('GET', `${ZONE}/disks?${new URLSearchParams({ [name]: value })}`)).toContain(`'${name}'`)
+})
+
+test('pages of any size add up to the whole list', async () => {
+  const whole = namesIn((await project.get('zones')).items)
+  expect(whole).toHaveLength(130)
+  const joinsUp = fc.asyncProperty(fc.integer({ min: 15, max: 140 }), async (size) => {
+    let page = await project.get(`zones?maxResults=${size}`)
+    const names = namesIn(page.items)
+    while (page.nextPageToken) {
+      page = await project.get(`zones?maxResults=${size}&pageToken=${page.nextPageToken}`)
+      names.push(...namesIn(page.items))
+    }
+    expect(names).toEqual(whole)
+  })
+  await fc.assert(joinsUp, { seed: 1, numRuns: 6, examples: [[65], [130]] })
+})
+
+test('a delete between two pages skips nothing', async () => {
+  await addDisks()
+  const { nextPageToken } = await project.get(`${ZONE}/disks?maxResults=1`)
+  await project.call('DELETE', `${ZONE}/disks/db`)
+  expect(namesIn((await project.get(`${ZONE}/disks?pageToken=${nextPageToken}`)).items)).toEqual([
+    'web-prod',
+    'web-test',
+  ])
+})
+
+test('an aggregated list is a map of scopes, most of them warnings', async () => {
+  await project.addPolicy('policy')
+  const { items } = await project.get('aggregated/resourcePolicies')
+  expect(namesIn(items[REGION].resourcePolicies)).toEqual(['policy'])
+  expect(items['regions/us-east1'].warning.code).toBe('NO_RESULTS_ON_PAGE')
+  expect(items).not.toHaveProperty('global')
+  expect((await project.get('aggregated/resourcePolicies?includeAllScopes=True')).items).toHaveProperty('global')
+})
+
+test('an unreachable zone fails an aggregated list unless partial success is asked for', async () => {
+  await addDisks()
+  await emulator.arrange({ kind: 'unreachable-zone', zone: 'us-central1-a', project: project.id })
+  expect((await project.raw('GET', 'aggregated/disks')).status).toBe(503)
+  expect((await project.raw('GET', `${ZONE}/disks`)).status).toBe(503)
+  const partial = await project.get('aggregated/disks?returnPartialSuccess=true')
+  expect([partial.unreachables, partial.items[ZONE].warning.code]).toEqual([[ZONE], 'UNREACHABLE'])
+  const dated = await emulator.raw('GET', project.path('aggregated/disks'), undefined, {
+    'x-goog-api-version': '2026-09-01',
+  })
+  expect(dated.body.unreachables).toEqual([ZONE])
+})
+
+test('a project answers to its number, and a resource to its id', async () => {
+  await project.addPolicy('policy')
+  const policy = await project.get(`${REGION}/resourcePolicies/policy`)
+  const { projectNumber } = await emulator.get(`/v1/projects/${project.id}`)
+  expect(await new ComputeProject(emulator, projectNumber).get(`${REGION}/resourcePolicies/${policy.id}`)).toEqual(
+    policy,
+  )
+})
