@@ -3,7 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks'
 import { defineConfig, globalIgnores } from 'eslint/config'
 import typescript from 'typescript-eslint'
 
-const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**']
+const TESTS = ['**/*.test.{ts,tsx}', 'test/**', 'e2e/**', 'playwright.config.ts']
 
 /** The folders that each folder may import at run time. Types may come from anywhere but into the emulator. */
 const ARROWS = {

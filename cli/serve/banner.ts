@@ -44,5 +44,5 @@ function describeTarget({ target }: Settings): string {
   if (target.type === 'google') {
     return `Google Cloud${target.endpoint ? ` through ${target.endpoint}` : ''}. Changes are real.`
   }
-  return target.builtIn ? 'The built-in emulator, with a demo fleet. Nothing real is changed.' : target.endpoint
+  return target.builtIn ? `The built-in emulator at ${target.endpoint}. Nothing real is changed.` : target.endpoint
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { isIP } from 'node:net'
 import { AppError } from '@/lib/common/errors'
@@ -12,6 +13,9 @@ type Incoming = Pick<IncomingMessage, 'headers' | 'url'>
 const HOST_HEADER = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/i
 const PROXY_ADVICE = 'If the console is meant to be reached there, set PLUMBLINE_PUBLIC_URL.'
 
+/** When an action redirects, Next fetches the page from this server itself, with the first request's headers. */
+const CHECKED = { header: 'x-plumbline-checked', proof: randomUUID() }
+
 /**
  * Any web page can send requests to a port on its reader's machine. A foreign `Host` gives away a name that was
  * pointed here to read the answers, and a foreign `Origin` a page that wants to act with the reader's cookie.
@@ -19,6 +23,7 @@ const PROXY_ADVICE = 'If the console is meant to be reached there, set PLUMBLINE
 export function refusalOf({ headers, url }: Incoming, address: Address): AppError | undefined {
   const { host = '', origin } = headers
   if (!url?.startsWith('/')) return new AppError('bad_request', 'The request must name a path.')
+  if (headers[CHECKED.header] === CHECKED.proof) return undefined
   if (!isOwnHost(host, address)) {
     return new AppError('forbidden', `This console does not answer to the host ${quoted(host)}. ${PROXY_ADVICE}`)
   }
@@ -33,6 +38,7 @@ export function setTrustedHeaders({ headers, url }: Incoming, address: Address):
   const own = new URL(headers.origin ?? address.publicUrl ?? `http://${headers.host}`)
   headers['x-forwarded-host'] = own.host
   headers['x-forwarded-proto'] = own.protocol.slice(0, -1)
+  headers[CHECKED.header] = CHECKED.proof
   headers[REQUEST_PATH_HEADER] = url?.replace(/[?&]_rsc(=[^&]*)?$/, '')
 }
 

@@ -24,7 +24,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   if (!isReplica) lockFolder(given.dataDir)
 
   const door = new FrontDoor(given)
-  const port = await door.listen(options.port)
+  const url = localUrl(given.host, await door.listen(options.port))
   const emulator = usesBuiltInEmulator(given) ? await startBuiltInEmulator(given, options) : undefined
   const settings = completeSettings(given, emulator?.url)
   const shared = Object.assign(handover(), { settings })
@@ -34,10 +34,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     await emulator?.close()
   })
 
-  const app = await loadApp(port)
+  const app = await loadApp(url)
   const runtime = await shared.runtime
   if (!runtime) throw new Error('The build is incomplete: it did not start the runtime. Run `npm run build` again.')
-  const url = localUrl(settings.host, port)
   try {
     const { dataDir, localToken: token, publicUrl } = settings
     process.once('exit', announceLocalServer(dataDir, { url, token, publicUrl, linkSecret: linkSecretOf(settings) }))

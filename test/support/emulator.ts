@@ -39,6 +39,11 @@ export class TestEmulator {
     return new TestEmulator(await startEmulator({ port: 0, demo: false, operationMs: 0, ...options }))
   }
 
+  /** One that another process runs. */
+  static at(url: string): TestEmulator {
+    return new TestEmulator({ url, close: () => Promise.resolve() })
+  }
+
   get url(): string {
     return this.emulator.url
   }

@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto'
+import { test as base, expect, type BrowserContextOptions, type Page } from '@playwright/test'
+import { TestEmulator } from '@/test/support/emulator'
+import { ConsoleApi } from './api'
+import { startServer, type Server, type ServerOptions } from './server'
+
+export { expect }
+
+type SharedServer = Pick<Server, 'url' | 'token' | 'dataDir'> & { emulatorUrl: string }
+
+interface TestFixtures {
+  /** A project that no other test uses. Limit faults to it: the emulator is shared. */
+  project: string
+  /** Google's side: raw calls, faults and the request log. */
+  cloud: TestEmulator
+  api: ConsoleApi
+  /** Starts a console for this test alone, to restart it or to give it other settings. */
+  ownServer(options?: ServerOptions): Promise<Server>
+}
+
+interface WorkerFixtures {
+  server: SharedServer
+  signedIn: BrowserContextOptions['storageState']
+}
+
+/** For `test.use({ storageState: SIGNED_OUT })`. */
+export const SIGNED_OUT = { cookies: [], origins: [] }
+
+export async function signInToDemo(page: Page): Promise<void> {
+  await page.getByRole('button', { name: 'Sign in to the demo' }).click()
+  await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
+}
+
+/* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter. */
+/** `page` is signed in as the demo's admin. An uncaught error in it fails the test. */
+export const test = base.extend<TestFixtures, WorkerFixtures>({
+  server: [({}, use) => use(JSON.parse(process.env.PLUMBLINE_TEST_SERVER!)), { scope: 'worker' }],
+  signedIn: [
+    async ({ browser, server }, use) => {
+      const page = await browser.newPage({ storageState: SIGNED_OUT })
+      await page.goto(`${server.url}/sign-in`)
+      await signInToDemo(page)
+      const state = await page.context().storageState()
+      await page.close()
+      await use(state)
+    },
+    { scope: 'worker' },
+  ],
+  baseURL: ({ server }, use) => use(server.url),
+  storageState: ({ signedIn }, use) => use(signedIn),
+  page: async ({ page }, use) => {
+    const errors: string[] = []
+    page.on('pageerror', (error) => errors.push(`${page.url()}: ${error.message}`))
+    await use(page)
+    expect(errors).toEqual([])
+  },
+  cloud: ({ server }, use) => use(TestEmulator.at(server.emulatorUrl)),
+  api: ({ server }, use) => use(new ConsoleApi(server)),
+  project: async ({ cloud }, use) => {
+    const project = `test-${randomBytes(4).toString('hex')}`
+    // Its first use makes it, and so puts it in the project switcher.
+    await cloud.get(`/v1/projects/${project}`)
+    await use(project)
+  },
+  ownServer: async ({}, use) => {
+    const started: Server[] = []
+    await use(async (options) => {
+      const server = await startServer(options)
+      started.push(server)
+      return server
+    })
+    for (const server of started.reverse()) await server.remove()
+  },
+})
