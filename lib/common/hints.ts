@@ -3,6 +3,8 @@
  * `list[2]` is an entry of a list whose entries have a `name` or a `namePrefix`.
  */
 export interface Hints {
+  /** The file only adds to the resource, and doesn't describe it well enough to create it. */
+  mustExist?: boolean
   /** Left alone once the resource, or the entry that holds them, exists. */
   creationOnly?: string[]
   /** Keys of maps that keep their live values. */
@@ -15,4 +17,6 @@ export interface Hints {
   leftOut?: { path: string; name: string }[]
   /** The setting that forbids deleting or replacing the resource. */
   protectedBy?: string
+  /** Entries that are resources of their own, and that must not be replaced. */
+  protectedEntries?: string[]
 }

@@ -1,4 +1,5 @@
 import type { HttpCall } from '@/lib/common/google'
+import type { Hints } from '@/lib/common/hints'
 import type { JsonObject } from '@/lib/common/json'
 import type { Change, Plan } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
@@ -11,6 +12,7 @@ export interface Intent {
   /** Unset: the resource is to be absent. */
   wanted?: JsonObject
   timeoutsMs?: { create?: number; update?: number; delete?: number }
+  hints?: Hints
 }
 
 export interface ActionIntent {

@@ -6,7 +6,10 @@ import type { Problem } from '@/lib/common/problem'
 import { quoted } from '@/lib/common/words'
 import type { PlanInput } from '@/lib/engine/plan'
 import { isManifestFile, readManifestFiles } from '@/lib/resources/manifest/read-files'
+import type { Cloud } from '@/lib/resources/model/cloud'
 import { didYouMean } from '@/lib/resources/model/nearest'
+import { isTerraformFile } from '@/lib/terraform'
+import { readTerraformFiles } from './terraform-input'
 
 const text = z.string({ error: 'must be text.' })
 const object = z.custom<JsonObject>(isObject, { error: 'must be an object.' }).meta({ type: 'object' })
@@ -52,16 +55,19 @@ export function parsePlanRequest(body: unknown): PlanRequest {
 }
 
 /** Turns a request's manifests and files into one list of manifests. */
-export function readPlanInput({ resources = [], files = [], actions, defaults, asOf }: PlanRequest): PlanInput {
+export async function readPlanInput(request: PlanRequest, cloud: Cloud): Promise<PlanInput> {
+  const { resources = [], files = [], actions, defaults, asOf } = request
   const reading = readManifestFiles(files.filter(({ name }) => isManifestFile(name)))
-  const unknown = files.filter(({ name }) => !isManifestFile(name))
+  const terraform = await readTerraformFiles(request, cloud)
+  const unknown = files.filter(({ name }) => !isManifestFile(name) && !isTerraformFile(name))
   const problems: Problem[] = unknown.map(({ name }) => ({
-    message: `${quoted(name)} is of no known type. A file's name must end in .yaml, .yml or .json.`,
+    message: `${quoted(name)} is of no known type. A file's name must end in .yaml, .yml, .json, .tf, .tf.json or .tfvars.`,
     file: name,
   }))
   return {
-    manifests: [...resources.map((manifest) => ({ manifest })), ...reading.manifests],
-    problems: [...problems, ...reading.problems],
+    manifests: [...resources.map((manifest) => ({ manifest })), ...reading.manifests, ...terraform.manifests],
+    problems: [...problems, ...reading.problems, ...terraform.problems],
+    warnings: terraform.warnings,
     actions,
     defaults,
     asOf,

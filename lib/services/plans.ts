@@ -8,13 +8,14 @@ import type { Runtime } from '@/lib/runtime'
 import { findPlan, savePlan } from '@/lib/store/plans'
 import { findRunOfPlan } from '@/lib/store/runs'
 import { requireAccess } from './access'
-import { gcpFor } from './cloud'
+import { cloudFor, gcpFor } from './cloud'
 import { parsePlanRequest, readPlanInput } from './plan-input'
 
 /** Previews a request and stores the plan. It sends no write to Google. */
 export async function createPlan(runtime: Runtime, actor: Actor, request: unknown): Promise<Plan> {
   requireAccess(runtime, actor, 'operator')
-  const body = await planRequest(gcpFor(runtime, actor), readPlanInput(parsePlanRequest(request)), {
+  const input = await readPlanInput(parsePlanRequest(request), cloudFor(runtime, actor))
+  const body = await planRequest(gcpFor(runtime, actor), input, {
     authorize: (projects) => requireAccess(runtime, actor, 'operator', projects),
     permitRead: (project) => requireAccess(runtime, actor, 'viewer', [project]),
   })

@@ -1,5 +1,5 @@
-import type { Problem } from '@/lib/common/problem'
-import { isHclError, type HclError, type MissingVariable } from './hcl/error'
+import type { MissingVariable, Problem } from '@/lib/common/problem'
+import { isHclError, type HclError } from './hcl/error'
 import type { Source } from './hcl/syntax'
 
 const MAX_PROBLEMS = 1000
@@ -8,25 +8,21 @@ const MAX_PROBLEMS = 1000
 export class Diagnostics {
   readonly problems: Problem[] = []
   readonly warnings: Problem[] = []
-  readonly missing = new Map<string, MissingVariable>()
   /** Counts repeats too, to tell whether one resource was read cleanly. */
   failures = 0
   private readonly seen = new Set<string>()
 
-  problem(at: Source | undefined, message: string): void {
+  problem(at: Source | undefined, message: string, variable?: MissingVariable): void {
     this.failures++
-    this.add(this.problems, at, message)
+    this.add(this.problems, { message, ...at, ...(variable && { variable }) })
   }
 
   warn(at: Source | undefined, message: string): void {
-    this.add(this.warnings, at, message)
+    this.add(this.warnings, { message, ...at })
   }
 
   record(error: HclError, fallback?: Source): void {
-    for (const { at, message, missing } of [error, ...error.others]) {
-      this.problem(at ?? fallback, message)
-      if (missing && this.missing.size < MAX_PROBLEMS) this.missing.set(missing.name, missing)
-    }
+    for (const { at, message, missing } of [error, ...error.others]) this.problem(at ?? fallback, message, missing)
   }
 
   /** Turns a failure into a problem, so that the rest is still read. Passing a limit ends the whole reading. */
@@ -41,10 +37,10 @@ export class Diagnostics {
     }
   }
 
-  private add(list: Problem[], at: Source | undefined, message: string): void {
-    const key = `${at?.file}:${at?.line}:${message}`
+  private add(list: Problem[], found: Problem): void {
+    const key = `${found.file}:${found.line}:${found.message}`
     if (this.seen.has(key) || list.length >= MAX_PROBLEMS) return
     this.seen.add(key)
-    list.push({ message, ...at })
+    list.push(found)
   }
 }

@@ -1,5 +1,4 @@
 export { isTerraformFile } from './config/files'
-export type { MissingVariable } from './hcl/error'
 export { terraformName, terraformType } from './names'
 export { readTerraform, type TerraformInput, type TerraformManifest, type TerraformResult } from './read'
 export { writeTerraform } from './write'

@@ -1,16 +1,17 @@
 import type { Hints } from '@/lib/common/hints'
 import type { JsonObject } from '@/lib/common/json'
+import { MAX_RESOURCES } from '@/lib/common/limits'
 import { without } from '@/lib/common/paths'
 import type { PlanDefaults } from '@/lib/common/plan'
-import type { Problem } from '@/lib/common/problem'
+import type { MissingVariable, Problem } from '@/lib/common/problem'
 import { counted, listed } from '@/lib/common/words'
 import { parseFiles, type Configuration, type TerraformFile } from './config/files'
-import { MAX_RESOURCES, tooManyResources } from './config/instances'
+import { tooManyResources } from './config/instances'
 import { Module } from './config/module'
 import { Reading, type ServerConfig, type ServerConfigs } from './config/reading'
 import { Diagnostics } from './diagnostics'
-import { didYouMean } from './did-you-mean'
-import { isHclError, type MissingVariable } from './hcl/error'
+import { ifMisspelt } from './misspelling'
+import { isHclError } from './hcl/error'
 import type { Block, Source } from './hcl/syntax'
 import { assemble } from './mapping/assemble'
 import { locate } from './mapping/read-block'
@@ -26,7 +27,8 @@ export interface TerraformInput {
   /** By variable name, or by a reference that the files don't settle, such as `module.naming.prefix`. */
   variables?: JsonObject
   defaults?: PlanDefaults
-  engineVersions(project: string, location: string): Promise<ServerConfig>
+  /** `undefined` when GKE doesn't know the location. */
+  engineVersions(project: string, location: string): Promise<ServerConfig | undefined>
 }
 
 export interface TerraformManifest {
@@ -118,10 +120,9 @@ function readBlock(address: string, block: Block, module: Module, found: Found):
     found.unmanaged.set(module.prefix + address, block.at)
     const hint =
       block.type === 'resource'
-        ? didYouMean(
+        ? ifMisspelt(
             block.labels[0] ?? '',
             TABLES.map(({ type }) => type),
-            2,
           )
         : ''
     if (hint) diagnostics.warn(block.at, `Plumbline does not know the type ${block.labels[0]}.${hint}`)
@@ -151,12 +152,13 @@ function warnOfStrayValues({ configuration, variables, used, diagnostics }: Read
   for (const { name, at } of given.filter(({ name }) => !declared.has(name) && !used.has(name)).slice(0, 100)) {
     diagnostics.warn(
       at,
-      `A value is given for ${name}, but no variable has that name.${didYouMean(name, [...declared])}`,
+      `A value is given for ${name}, but no variable has that name.${ifMisspelt(name, [...declared])}`,
     )
   }
 }
 
-function resultOf(drafts: Draft[], { problems, warnings, missing }: Diagnostics, unmanaged: string[]): TerraformResult {
+function resultOf(drafts: Draft[], { problems, warnings }: Diagnostics, unmanaged: string[]): TerraformResult {
+  const missing = new Map(problems.flatMap(({ variable }) => (variable ? [[variable.name, variable]] : [])))
   return { manifests: drafts.map(manifestOf), problems, warnings, missingVariables: [...missing.values()], unmanaged }
 }
 

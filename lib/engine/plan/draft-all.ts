@@ -1,6 +1,6 @@
 import type { PlanDefaults } from '@/lib/common/plan'
 import { checkManifest } from '@/lib/resources/manifest/check-manifest'
-import type { Json } from '@/lib/common/json'
+import type { SourcedManifest } from '@/lib/resources/manifest/sourced'
 import { KINDS } from '@/lib/resources/registry'
 import type { Intent } from '../planned'
 import type { Diagnostics, Remarks } from './diagnostics'
@@ -16,7 +16,12 @@ export interface Entry {
 }
 
 /** Checks a manifest and enters it in the plan. */
-export function enter(session: Session, manifest: Json, defaults: PlanDefaults, remarks: Remarks): Entry | undefined {
+export function enter(
+  session: Session,
+  { manifest, hints }: SourcedManifest,
+  defaults: PlanDefaults,
+  remarks: Remarks,
+): Entry | undefined {
   const checked = checkManifest(manifest, defaults, remarks)
   remarks.muteRefusedFields()
   if (!checked) return undefined
@@ -30,7 +35,7 @@ export function enter(session: Session, manifest: Json, defaults: PlanDefaults, 
     }
     session.peers.request(id)
   }
-  return { intent, remarks, canExist: hasName }
+  return { intent: { ...intent, ...(hints && { hints }) }, remarks, canExist: hasName }
 }
 
 /** The manifests that a resource's `children` fields stand for. */
@@ -39,7 +44,8 @@ export async function childrenOf(session: Session, draft: Draft, diagnostics: Di
   const stays = intent.wanted && (context.action === 'update' || context.action === 'none')
   const children = stays && kind.expand ? await kind.expand(context) : []
   return children.flatMap(({ manifest, at }) => {
-    const entry = enter(session, manifest, {}, diagnostics.add(remarks.forChild(at)))
+    const hints = intent.hints?.protectedEntries?.includes(at) ? { protectedBy: 'prevent_destroy' } : undefined
+    const entry = enter(session, { manifest, hints }, {}, diagnostics.add(remarks.forChild(at)))
     if (entry) entry.intent.timeoutsMs ??= intent.timeoutsMs
     return entry ?? []
   })

@@ -7,6 +7,7 @@ import { mergeSpec } from '@/lib/resources/model/merge'
 import { kindNamed } from '@/lib/resources/registry'
 import type { Intent } from '../planned'
 import type { Remarks } from './diagnostics'
+import { reportOnHints, withHints } from './hints'
 import type { Found } from './look-up'
 import type { Session } from './session'
 
@@ -70,6 +71,7 @@ export async function draftChange(
   })
 
   if (!intent.wanted) return draft(changeContext(base, live ? 'delete' : 'none', live?.spec ?? {}, []))
+  base.wanted = withHints(intent.hints, base)
   if (isPlaced && kind.resolve) base.wanted = await kind.resolve(base)
   if (!live) {
     const target = mergeSpec(kind, {}, base.wanted, remarks)
@@ -82,6 +84,7 @@ export async function draftChange(
   reportOnRules(kind, differences, isReplaced, remarks)
   const context = changeContext(base, isReplaced ? 'replace' : fields.length > 0 ? 'update' : 'none', target, fields)
   if (isReplaced && kind.carryOver) context.target = kind.carryOver(context)
+  reportOnHints(intent.hints, intent.wanted, context)
   return draft(context, differences)
 }
 

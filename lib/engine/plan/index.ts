@@ -100,7 +100,7 @@ export async function planRequest(gcp: Gcp, input: PlanInput, options: PlanOptio
   const session = new Session(cloudReader(gcp, options.permitRead), new Date(asOf ?? Date.now()))
 
   const entries = manifests.flatMap(
-    ({ manifest, locate }) => enter(session, manifest, defaults, diagnostics.add(new Remarks(locate))) ?? [],
+    (given) => enter(session, given, defaults, diagnostics.add(new Remarks(given.locate))) ?? [],
   )
   const actions = (input.actions ?? []).flatMap((action, index) => {
     const remarks = actionRemarks(diagnostics, index)

@@ -1,3 +1,4 @@
+import type { Hints } from '@/lib/common/hints'
 import type { Json } from '@/lib/common/json'
 import type { Problem } from '@/lib/common/problem'
 
@@ -8,6 +9,7 @@ export interface SourcedManifest {
   manifest: Json
   /** Where a path such as `spec.size` stands in its file, or the nearest place that does. */
   locate?: (path: string) => Position
+  hints?: Hints
 }
 
 export interface FileReading {

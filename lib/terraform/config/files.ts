@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
+import { didYouMean } from '@/lib/resources/model/nearest'
 import type { Diagnostics } from '../diagnostics'
-import { didYouMean } from '../did-you-mean'
 import { HclError } from '../hcl/error'
 import { parseHcl } from '../hcl/parse-body'
 import { parseJsonConfig, parseJsonValues } from '../hcl/parse-json'

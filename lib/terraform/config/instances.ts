@@ -1,3 +1,4 @@
+import { MAX_RESOURCES, TOO_MANY_RESOURCES } from '@/lib/common/limits'
 import { withName, type Scope } from '../eval/scope'
 import {
   asInteger,
@@ -15,8 +16,6 @@ import { HclError, locatedAt } from '../hcl/error'
 import type { Block } from '../hcl/syntax'
 import { Content } from './content'
 
-export const MAX_RESOURCES = 20_000
-
 /** One copy of a resource, data source or module. */
 export interface Instance {
   /** Like `module.gke.google_container_node_pool.this["batch"]`. */
@@ -32,7 +31,7 @@ export interface Expansion {
 }
 
 export function tooManyResources(): HclError {
-  return new HclError('This makes more than 20,000 resources, which is the limit of one plan.', undefined, 'limit')
+  return new HclError(TOO_MANY_RESOURCES, undefined, 'limit')
 }
 
 export function expand(block: Block, address: string, scope: Scope): Expansion {

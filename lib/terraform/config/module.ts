@@ -1,11 +1,11 @@
 import { posix } from 'node:path'
-import { didYouMean } from '../did-you-mean'
+import { MAX_DEPTH } from '@/lib/common/limits'
+import { ifMisspelt } from '../misspelling'
 import type { Budget } from '../eval/budget'
 import { evaluate } from '../eval/evaluate'
 import type { Scope } from '../eval/scope'
 import { mapping, type Value } from '../eval/values'
 import { HclError } from '../hcl/error'
-import { MAX_NESTING } from '../hcl/scanner'
 import type { Block } from '../hcl/syntax'
 import { attributeValue } from './attributes'
 import { Content } from './content'
@@ -45,9 +45,9 @@ export class Module implements Scope {
     this.prefix = caller ? `${caller.instance.address}.` : ''
     this.depth = caller ? caller.module.depth + 1 : 0
     this.budget.spend(MODULE_COST + folder.blocks.size)
-    if (this.depth > MAX_NESTING)
+    if (this.depth > MAX_DEPTH)
       throw new HclError(
-        `Modules are nested more than ${MAX_NESTING} deep, which is the limit.`,
+        `Modules are nested more than ${MAX_DEPTH} deep, which is the limit.`,
         caller?.instance.block.at,
         'limit',
       )
@@ -163,7 +163,7 @@ export class Module implements Scope {
     this.budget.spend(blocks.size + locals.size)
     const family = address.slice(0, address.lastIndexOf('.') + 1)
     const addresses = [...blocks.keys(), ...[...locals.keys()].map((name) => `local.${name}`)]
-    return didYouMean(
+    return ifMisspelt(
       address.slice(family.length),
       addresses.filter((other) => other.startsWith(family)).map((other) => other.slice(family.length)),
     )

@@ -1,7 +1,7 @@
 import { isObject, type Json } from '@/lib/common/json'
+import { MAX_DEPTH, TOO_DEEP } from '@/lib/common/limits'
 import { quoted } from '@/lib/common/words'
 import { HclError } from '../hcl/error'
-import { MAX_NESTING } from '../hcl/scanner'
 
 export type Value = null | boolean | number | string | Sequence | Mapping | Opaque
 
@@ -60,8 +60,7 @@ export function joinText(parts: string[], separator = ''): string {
 }
 
 function checkDepth(depth: number): void {
-  if (depth > MAX_NESTING)
-    throw new HclError(`This value is nested more than ${MAX_NESTING} deep, which is the limit.`, undefined, 'limit')
+  if (depth > MAX_DEPTH) throw new HclError(TOO_DEEP, undefined, 'limit')
 }
 
 function measure(children: Iterable<Value>): Measured {

@@ -1,3 +1,4 @@
+import type { MissingVariable } from '@/lib/common/problem'
 import type { Source } from './syntax'
 
 /**
@@ -6,14 +7,6 @@ import type { Source } from './syntax'
  * used, and `limit` ends the reading.
  */
 export type Reason = 'invalid' | 'unknown' | 'broken' | 'limit'
-
-/** A value that the user can supply under `name`, among the request's variables. */
-export interface MissingVariable {
-  name: string
-  type?: string
-  description?: string
-  sensitive?: boolean
-}
 
 export class HclError extends Error {
   missing?: MissingVariable

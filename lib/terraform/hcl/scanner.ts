@@ -1,7 +1,6 @@
+import { MAX_DEPTH, TOO_DEEP } from '@/lib/common/limits'
 import { HclError } from './error'
 import type { Source } from './syntax'
-
-export const MAX_NESTING = 64
 
 const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy
 const SPACES = /[^\S\n]+/y
@@ -105,8 +104,8 @@ export class Scanner {
 
   /** Parses one level deeper. */
   nested<T>(parse: () => T, multiline: boolean = this.multiline): T {
-    if (++this.depth > MAX_NESTING) {
-      throw new HclError(`This is nested more than ${MAX_NESTING} deep, which is the limit.`, this.here(), 'limit')
+    if (++this.depth > MAX_DEPTH) {
+      throw new HclError(TOO_DEEP, this.here(), 'limit')
     }
     const outer = this.multiline
     this.multiline = multiline

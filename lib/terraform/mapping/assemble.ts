@@ -30,7 +30,7 @@ export function assemble(drafts: Draft[], diagnostics: Diagnostics): Draft[] {
         address: guest.address,
         table,
         values,
-        hints: {},
+        hints: { mustExist: true },
         sources: new Map([...guest.sources].filter(([path]) => path === '')),
       }
       byKey.set(keyOf(table, values), host)
@@ -39,7 +39,8 @@ export function assemble(drafts: Draft[], diagnostics: Diagnostics): Draft[] {
     return host
   }
 
-  for (const cluster of result.filter(({ table }) => table === clusterTable)) settleDefaultPool(cluster, diagnostics)
+  const clusters = result.filter(({ table }) => table === clusterTable)
+  for (const cluster of clusters) settleDefaultPool(cluster, diagnostics)
   for (const draft of drafts) {
     const { project, location, name, cluster, disk } = draft.values
     if (isAttachment(draft)) {
@@ -59,6 +60,7 @@ export function assemble(drafts: Draft[], diagnostics: Diagnostics): Draft[] {
       else diagnostics.problem(draft.sources.get(''), 'A pool needs a cluster.')
     }
   }
+  clusters.filter(needsDefaultPoolListed).forEach(listDefaultPool)
   return result
 }
 
@@ -81,10 +83,9 @@ function attach({ table, values, sources }: Draft, policy: Draft): void {
 }
 
 function addPool(pool: Draft, cluster: Draft): void {
-  if (cluster.values.nodeConfig || cluster.values.initialNodeCount !== undefined) listDefaultPool(cluster)
   const base = append(cluster, 'nodePools', without(pool.values, ...ADDRESS_KEYS, 'timeouts'))
   carry(pool, cluster, (path) => below(base, path))
-  cluster.hints.protectedBy ??= pool.hints.protectedBy
+  if (pool.hints.protectedBy) (cluster.hints.protectedEntries ??= []).push(base)
 }
 
 /** Copies sources and hints from one draft to their new paths in another, or the same. */
@@ -107,7 +108,14 @@ function carry(from: Draft, to: Draft, moved: (path: string) => string | undefin
 
 const DEFAULT_POOL_FIELDS = { nodeConfig: 'config', initialNodeCount: 'initialNodeCount', nodeVersion: 'version' }
 
-/** Google takes a default pool's shorthand or a list of pools, never both. */
+/** Google's shorthand for a default pool has no version, and can't stand beside a list of pools. */
+function needsDefaultPoolListed({ values }: Draft): boolean {
+  return (
+    values.nodeVersion !== undefined ||
+    (values.nodePools !== undefined && (values.nodeConfig ?? values.initialNodeCount) !== undefined)
+  )
+}
+
 function listDefaultPool(cluster: Draft): void {
   const fields = Object.entries(DEFAULT_POOL_FIELDS)
   const entry = Object.fromEntries(
@@ -122,13 +130,25 @@ function listDefaultPool(cluster: Draft): void {
   })
 }
 
+/** Takes one entry out of `nodePools`; the sources and hints of later ones move up. */
+function unlistPool(cluster: Draft, index: number): void {
+  if (index < 0) return
+  const before = { ...cluster }
+  cluster.values = { ...cluster.values, nodePools: listAt(cluster.values, 'nodePools').toSpliced(index, 1) }
+  cluster.sources = new Map()
+  cluster.hints = { protectedBy: before.hints.protectedBy }
+  carry(before, cluster, (path) => {
+    const position = Number(/^nodePools\[(\d+)\]/.exec(path)?.[1] ?? -1)
+    return position === index ? undefined : position > index ? path.replace(`[${position}]`, `[${position - 1}]`) : path
+  })
+}
+
 function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
-  const { hints, sources } = cluster
   const removesDefault = flagAt(cluster.values, 'removeDefaultNodePool')
   const version = textAt(cluster.values, 'nodeVersion')
   const pools = objectsAt(cluster.values, 'nodePools')
   const leaveOut = (path: string, message: string): void => {
-    if (cluster.values[path] !== undefined) diagnostics.warn(locate(sources, path), message)
+    if (cluster.values[path] !== undefined) diagnostics.warn(locate(cluster.sources, path), message)
     cluster.values = without(cluster.values, path)
   }
   cluster.values = without(cluster.values, 'removeDefaultNodePool', pools.length === 0 ? 'nodePools' : '')
@@ -142,14 +162,15 @@ function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
       'nodeVersion',
       "node_version is left out: it is the default pool's, which remove_default_node_pool removes.",
     )
-    cluster.values = {
-      ...without(cluster.values, 'initialNodeCount'),
-      nodePools: pools.filter(({ name }) => name !== DEFAULT_POOL),
-    }
-    const source = sources.get('removeDefaultNodePool')
-    if (source && pools.length === 0) sources.set('nodePools', source)
-    const removes = hints.creationOnly?.includes('removeDefaultNodePool') ? [] : [DEFAULT_POOL]
-    hints.addsTo = [{ path: 'nodePools', removes }]
+    cluster.values = { ...without(cluster.values, 'initialNodeCount'), nodePools: pools }
+    unlistPool(
+      cluster,
+      pools.findIndex(({ name }) => name === DEFAULT_POOL),
+    )
+    const source = cluster.sources.get('removeDefaultNodePool')
+    if (source && pools.length === 0) cluster.sources.set('nodePools', source)
+    const removes = cluster.hints.creationOnly?.includes('removeDefaultNodePool') ? [] : [DEFAULT_POOL]
+    cluster.hints.addsTo = [{ path: 'nodePools', removes }]
   } else if (pools.length > 0) {
     const defaultPool = pools.find(({ name }) => name === DEFAULT_POOL)
     if (defaultPool && version) {
@@ -160,10 +181,19 @@ function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
       'nodeVersion',
       "node_version is left out: it is the default pool's, and no node_pool block is named default-pool. Set version in each block.",
     )
-    hints.addsTo = [{ path: 'nodePools', warn: true }]
+    for (const [path, name] of [
+      ['nodeConfig', 'node_config'],
+      ['initialNodeCount', 'initial_node_count'],
+    ] as const) {
+      leaveOut(
+        path,
+        `${name} is left out: it describes a default pool, and the node_pool blocks take that pool's place.`,
+      )
+    }
+    cluster.hints.addsTo = [{ path: 'nodePools', warn: true }]
   } else if (flagAt(cluster.values, 'autopilot.enabled')) {
     leaveOut('nodeVersion', 'node_version is left out: Autopilot decides the version of its nodes.')
-  } else if (version) {
-    listDefaultPool(cluster)
   }
+  if (cluster.hints.protectedBy === 'prevent_destroy')
+    cluster.hints.protectedEntries = listAt(cluster.values, 'nodePools').map((_, index) => `nodePools[${index}]`)
 }

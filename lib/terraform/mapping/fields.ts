@@ -94,6 +94,16 @@ export function resets<F extends Argument | BlockField>(field: F, flag: true | s
   return { ...field, resets: flag }
 }
 
+/** An argument that Terraform and Google spell differently. */
+export function converted(field: Argument, conversion: Pick<Argument, 'read' | 'write'>): Argument {
+  return { ...field, ...conversion }
+}
+
+/** An argument that an export leaves out while it has Google's default. */
+export function unlessDefault(field: Argument, usual: Json): Argument {
+  return converted(field, { write: (value) => (value === usual ? undefined : value) })
+}
+
 export function retired(reason: string): Unmapped {
   return { kind: 'retired', reason }
 }

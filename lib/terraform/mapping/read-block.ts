@@ -2,9 +2,9 @@ import type { Hints } from '@/lib/common/hints'
 import { isObject, own, sameJson, type Json, type JsonObject } from '@/lib/common/json'
 import { withValue } from '@/lib/common/paths'
 import { quoted } from '@/lib/common/words'
+import { didYouMean } from '@/lib/resources/model/nearest'
 import type { Content } from '../config/content'
 import type { Diagnostics } from '../diagnostics'
-import { didYouMean } from '../did-you-mean'
 import {
   allKnown,
   asBool,
@@ -119,7 +119,7 @@ export class BlockReader {
     if (!contents) return undefined
     this.sources.set(position.path, at)
     if (repeats === 'list')
-      return contents.flatMap((content, index) => readOne(content, `${position.path}[${index}]`) ?? [])
+      return contents.map((content, index) => readOne(content, `${position.path}[${index}]`)).filter(isObject)
 
     const entries = new Map<string, Json | undefined>()
     for (const content of contents) {

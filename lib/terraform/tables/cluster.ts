@@ -3,6 +3,7 @@ import { flagAt, listAt, objectAt, textAt, textsAt, without, withValue } from '@
 import { isZone } from '@/lib/resources/model/ref'
 import {
   at,
+  unlessDefault,
   block,
   blocks,
   bool,
@@ -118,7 +119,7 @@ export const clusterTable: ResourceTable = {
       additional_zones: legacy(at('locations', textsOrGoogles)),
       description: text,
       // The provider refuses `enable_autopilot = false` beside the settings of a Standard cluster.
-      enable_autopilot: at('autopilot.enabled', { ...bool, write: (on) => on || undefined }),
+      enable_autopilot: at('autopilot.enabled', unlessDefault(bool, false)),
       allow_net_admin: at('autopilot.workloadPolicyConfig.allowNetAdmin', bool),
       autopilot_privileged_admission: at('autopilot.privilegedAdmissionConfig.allowlistPaths', texts),
       min_master_version: text,

@@ -1,7 +1,9 @@
 import type { Json, JsonObject } from '@/lib/common/json'
 import { without } from '@/lib/common/paths'
+import { withoutGoogleKeys } from '@/lib/resources/model/equality'
 import {
   at,
+  converted,
   beta,
   block,
   blocks,
@@ -25,13 +27,10 @@ export const betaApiOnly: Unmapped = refused(
   "only GKE's beta API has it, and Plumbline calls v1. Remove it, and Plumbline leaves it as it is",
 )
 
-const KEYS_OF_GOOGLE = /^goog-|\.gke\.io\//
-
 /** The provider keeps the labels that Google adds out of its state. */
 export const labels: Argument = {
   ...map,
-  write: (value) =>
-    Object.fromEntries(Object.entries(value as JsonObject).filter(([key]) => !KEYS_OF_GOOGLE.test(key))),
+  write: (value) => withoutGoogleKeys(value as JsonObject),
 }
 
 /** A list that the provider fills from Google when it is empty. */
@@ -216,7 +215,7 @@ export const nodeConfig = block(
     reservation_affinity: block({ consume_reservation_type: text, key: text, values: texts }),
     sandbox_config: block({
       type: text,
-      sandbox_type: legacy(at('type', { ...text, read: (type) => String(type).toUpperCase() })),
+      sandbox_type: legacy(at('type', converted(text, { read: (type) => String(type).toUpperCase() }))),
     }),
     secondary_boot_disks: blocks({ disk_image: text, mode: text }),
     shielded_instance_config: shieldedInstance,

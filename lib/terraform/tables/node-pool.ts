@@ -3,6 +3,7 @@ import { flagAt, without } from '@/lib/common/paths'
 import { lastSegment } from '@/lib/resources/model/ref'
 import {
   at,
+  converted,
   beta,
   block,
   blocks,
@@ -133,7 +134,7 @@ export const nodePoolTable: ResourceTable = {
       location: text,
       zone: legacy(at('location', text)),
       region: legacy(at('location', text)),
-      cluster: { ...text, read: (cluster) => lastSegment(String(cluster)) },
+      cluster: converted(text, { read: (cluster) => lastSegment(String(cluster)) }),
       ...poolFields,
       operation: output,
     },

@@ -1,5 +1,6 @@
 import {
   at,
+  unlessDefault,
   beta,
   block,
   blocks,
@@ -71,7 +72,7 @@ export const resourcePolicyTable: ResourceTable = {
       type: text,
       max_topology_distance: text,
       accelerator_topology: text,
-      accelerator_topology_mode: beta({ ...text, write: (mode) => (mode === 'AUTO_CONNECT' ? undefined : mode) }),
+      accelerator_topology_mode: beta(unlessDefault(text, 'AUTO_CONNECT')),
     }),
     disk_consistency_group_policy: presentWhenEnabled,
     self_link: output,

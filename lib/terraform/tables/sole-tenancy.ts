@@ -1,6 +1,19 @@
 import { withValue } from '@/lib/common/paths'
 import { relativeLink } from '@/lib/resources/model/ref'
-import { at, beta, block, blocks, legacy, map, number, output, resets, text } from '../mapping/fields'
+import {
+  at,
+  converted,
+  unlessDefault,
+  beta,
+  block,
+  blocks,
+  legacy,
+  map,
+  number,
+  output,
+  resets,
+  text,
+} from '../mapping/fields'
 import { commonFields, type ResourceTable } from '../mapping/table'
 
 export const nodeTemplateTable: ResourceTable = {
@@ -35,11 +48,11 @@ export const nodeGroupTable: ResourceTable = {
       ...commonFields('create', 'update', 'delete'),
       zone: at('location', text),
       description: resets(text),
-      node_template: { ...text, write: (link) => relativeLink(String(link)) },
+      node_template: converted(text, { write: (link) => relativeLink(String(link)) }),
       initial_size: number,
       size: legacy(number),
       maintenance_policy: text,
-      maintenance_interval: beta({ ...text, write: (interval) => (interval === 'AS_NEEDED' ? undefined : interval) }),
+      maintenance_interval: beta(unlessDefault(text, 'AS_NEEDED')),
       maintenance_window: resets(block({ start_time: text })),
       autoscaling_policy: block({ mode: text, min_nodes: number, max_nodes: number }),
       share_settings: block({

@@ -1,6 +1,6 @@
 import { own } from '@/lib/common/json'
 import { counted } from '@/lib/common/words'
-import { didYouMean } from '../../did-you-mean'
+import { ifMisspelt } from '../../misspelling'
 import { HclError, isHclError } from '../../hcl/error'
 import type { Budget } from '../budget'
 import { allKnown, checkItems, weightOf, type Value } from '../values'
@@ -57,5 +57,5 @@ function whyMissing(name: string): string {
   const fix = 'Write the value out, or pass it as a variable.'
   if (READS_DISK.test(name)) return `${name}() would read the server's file system, which Plumbline never does. ${fix}`
   if (NEVER_THE_SAME.test(name)) return `${name}() gives another value each time, so no preview could hold. ${fix}`
-  return `Plumbline has no function ${name}().${didYouMean(name, Object.keys(FUNCTIONS)) || ` ${fix}`}`
+  return `Plumbline has no function ${name}().${ifMisspelt(name, Object.keys(FUNCTIONS)) || ` ${fix}`}`
 }
