@@ -16,7 +16,9 @@ const DISK_TYPES = /^(pd-(standard|balanced|ssd|extreme)|hyperdisk-[a-z-]+)$/
 /** Any image exists. Its licence, by which clients tell the operating system, is named after its family. */
 function imageFields({ project }: Context, link: string): { sourceImage: string; licenses: string[]; sizeGb: string } {
   const [, owner = project.id, name] =
-    /(?:projects\/([^/]+)\/)?global\/images\/(?:family\/)?([-a-z0-9]+)$/.exec(link) ?? []
+    /(?:projects\/([^/]+)\/)?(?:global\/images(?:\/family)?|zones\/[^/]+\/imageFamilyViews)\/([-a-z0-9]+)$/.exec(
+      link,
+    ) ?? []
   if (!name) throw invalid('resource.sourceImage', link, 'The URL is malformed.')
   const base = `${V1}projects/${owner}/global`
   return {
