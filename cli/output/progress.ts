@@ -83,6 +83,8 @@ export class Progress implements RunObserver {
 
 function notesOf({ status, progress, detail, waitingFor, startedAt, endedAt }: Step): string[] {
   if (status === 'running')
-    return [progress ? `${progress}%` : undefined, detail, waitingFor].filter((note) => note !== undefined)
+    return [progress ? `${progress}%` : undefined, detail, waitingFor && `waiting for ${waitingFor}`].filter(
+      (note) => note !== undefined,
+    )
   return startedAt && endedAt ? [`${((Date.parse(endedAt) - Date.parse(startedAt)) / 1000).toFixed(1)} s`] : []
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { createRunner } from '@/lib/engine/run'
+import type { Timing } from '@/lib/engine/run/timing'
 import { createGcp } from '@/lib/gcp'
 import type { Settings } from '@/lib/settings'
 import { handover } from '@/lib/settings/handover'
@@ -10,12 +11,13 @@ import type { Runtime } from './types'
 export async function startRuntime(
   settings: Settings,
   location: StoreLocation = storeLocation(settings),
+  timing?: Partial<Timing>,
 ): Promise<Runtime> {
   const log = createLogger(settings)
   const { target, accessToken, billingProject } = settings
   const gcp = createGcp({ endpoint: target.endpoint, accessToken, billingProject })
   const store = await openStore(location, log)
-  const runner = createRunner({ store, gcp, log })
+  const runner = createRunner({ store, gcp, log, timing })
   const stopping = new AbortController()
   // Every open request listens.
   setMaxListeners(0, stopping.signal)

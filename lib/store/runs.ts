@@ -88,8 +88,12 @@ export async function findRunOfPlan(store: Store, planId: string): Promise<RunRo
   return (await store.db.select().from(runs).where(eq(runs.planId, planId)))[0]
 }
 
-/** In order. With `afterVersion`, only those written since. */
-export function readSteps(store: Store, runId: string, afterVersion: number = -1): Promise<StepRow[]> {
+export async function readJournal(store: Store, runId: string): Promise<JournalStep[]> {
+  return (await readSteps(store, runId, -1)).map(({ state }) => state)
+}
+
+/** The steps written since a version of the run, in order. */
+export function readSteps(store: Store, runId: string, afterVersion: number): Promise<StepRow[]> {
   return store.db
     .select({ position: steps.position, state: steps.state })
     .from(steps)

@@ -11,6 +11,7 @@ import { stableJson } from '@/lib/common/json'
 import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
 import type { Run } from '@/lib/common/run'
+import type { Timing } from '@/lib/engine/run/timing'
 import type { Runtime } from '@/lib/runtime'
 import { startRuntime } from '@/lib/runtime/start'
 import { createPlan } from '@/lib/services/plans'
@@ -26,6 +27,7 @@ export interface ConsoleOptions extends Partial<EmulatorOptions> {
   env?: Record<string, string>
   /** In memory if unset. */
   store?: StoreLocation
+  timing?: Partial<Timing>
 }
 
 /** A manifest, a list of manifests, or a whole plan request. */
@@ -129,7 +131,7 @@ export class TestConsole {
   }
 }
 
-export async function startConsole({ env, store, ...emulator }: ConsoleOptions = {}): Promise<TestConsole> {
+export async function startConsole({ env, store, timing, ...emulator }: ConsoleOptions = {}): Promise<TestConsole> {
   const cloud = await TestEmulator.start(emulator)
   const given = readSettings({
     // With the secret given and the database in memory, nothing is written there.
@@ -139,5 +141,8 @@ export async function startConsole({ env, store, ...emulator }: ConsoleOptions =
     PLUMBLINE_LOG_LEVEL: 'error',
     ...env,
   })
-  return new TestConsole(await startRuntime(completeSettings(given, cloud.url), store ?? { type: 'memory' }), cloud)
+  return new TestConsole(
+    await startRuntime(completeSettings(given, cloud.url), store ?? { type: 'memory' }, timing),
+    cloud,
+  )
 }

@@ -5,13 +5,15 @@ import type { PlannedChange } from '../planned'
 /** How far a call has got. A run that is picked up again goes on from here. */
 export type Dispatch =
   /** Written before the call is sent, so it may or may not have arrived. */
-  | { stage: 'sending'; at: string; requestId?: string; earlierOperations?: string[] }
+  | { stage: 'sending'; at: string; earlierOperations?: string[] }
   | { stage: 'following'; operation: Operation }
   | { stage: 'done' }
 
 export interface JournalStep extends Step {
   /** Unset: Google is known not to have taken the call. */
   dispatch?: Dispatch
+  /** Compute carries out a call once, however often it is sent under this id. */
+  requestId?: string
   /** On the last step of a change that was read back and found as planned. */
   verified?: true
 }
@@ -20,6 +22,6 @@ export function pendingSteps(changes: readonly PlannedChange[]): JournalStep[] {
   return changes.flatMap(({ id, calls }) => calls.map(({ summary }) => ({ changeId: id, summary, status: 'pending' })))
 }
 
-export function publicStep({ dispatch, verified, ...step }: JournalStep): Step {
+export function publicStep({ dispatch, requestId, verified, ...step }: JournalStep): Step {
   return step
 }

@@ -23,6 +23,18 @@ export function computeRequest(
   return google.compute.globalOperations[how]({ project, operation })
 }
 
+/** Lists the operation that a write with this `requestId` started, if it did. */
+export function computeSearchRequest(
+  { params }: GoogleRequest,
+  requestId: string,
+): GoogleRequest<compute_v1.Schema$OperationList> {
+  const { project, zone, region } = params as Record<string, string | undefined>
+  const filter = `clientOperationId = "${requestId}"`
+  if (zone) return google.compute.zoneOperations.list({ project, zone, filter })
+  if (region) return google.compute.regionOperations.list({ project, region, filter })
+  return google.compute.globalOperations.list({ project, filter })
+}
+
 /** Failure is `DONE` with an error, served with HTTP 200. */
 export function computeState(answer: Answer): OperationState {
   const done = answer.status === 'DONE'

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { PlannedCall, PlannedChange } from '../planned'
+import type { RunContext } from './context'
+import { StepCancelled } from './failures'
+import type { JournalStep } from './journal-step'
+
+/** Where a replacement's point of no return is among its calls; -1 for any other change. */
+export function replacingDeleteIndex({ action, calls }: PlannedChange): number {
+  return action === 'replace' ? calls.findIndex(({ effect }) => effect && 'exists' in effect && !effect.exists) : -1
+}
+
+/** One call of a change while it is worked on: its place in the journal, and what may cut its waits short. */
+export class ActiveStep {
+  /** Aborts when the replica lets go of the run, or the change's time is up. */
+  readonly signal: AbortSignal
+
+  constructor(
+    readonly run: RunContext,
+    readonly change: PlannedChange,
+    readonly call: PlannedCall,
+    private readonly position: number,
+    deadline: AbortSignal,
+  ) {
+    this.signal = AbortSignal.any([run.journal.halted, deadline])
+  }
+
+  get state(): JournalStep {
+    return this.run.journal.step(this.position)
+  }
+
+  get isFirst(): boolean {
+    return this.call === this.change.calls[0]
+  }
+
+  get isLast(): boolean {
+    return this.call === this.change.calls.at(-1)
+  }
+
+  update(patch: Partial<JournalStep>): void {
+    this.run.journal.updateStep(this.position, patch)
+  }
+
+  /** A cancel never leaves a resource deleted that was to be replaced. */
+  get #obeysCancel(): boolean {
+    const deleteIndex = replacingDeleteIndex(this.change)
+    return deleteIndex < 0 || this.change.calls.indexOf(this.call) <= deleteIndex
+  }
+
+  /** Throws if the call should no longer be sent. */
+  assertWanted(): void {
+    this.signal.throwIfAborted()
+    if (this.#obeysCancel && this.run.journal.cancelled.aborted) throw new StepCancelled()
+  }
+
+  /** A call that Google may have taken is seen through, so only one that it hasn't is woken by a cancel. */
+  async pause(ms: number): Promise<void> {
+    const wakesOnCancel = this.#obeysCancel && !this.state.dispatch
+    const signal = wakesOnCancel ? AbortSignal.any([this.signal, this.run.journal.cancelled]) : this.signal
+    await sleep(Math.max(0, ms), undefined, { signal }).catch(() => this.assertWanted())
+  }
+
+  /** Stops waiting for a read when the signal aborts. The read itself may be shared, and goes on. */
+  until<Result>(read: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(this.signal.reason as Error)
+      if (this.signal.aborted) abort()
+      this.signal.addEventListener('abort', abort)
+      void read.then(resolve, reject).finally(() => this.signal.removeEventListener('abort', abort))
+    })
+  }
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from '@/lib/common/json'
+import { isGoogleError, isPassing } from '@/lib/gcp/errors'
+import { pollingPauseMs } from '@/lib/gcp/operations'
+import { gkeListRequest, gkeTarget, overlaps, type GkeAnswer } from '@/lib/gcp/operations/gke'
+import { cloudReader } from '../cloud-reader'
+import { readLive } from '../plan/look-up'
+import { findEffect, verifyChange } from '../recheck'
+import type { ActiveStep } from './active-step'
+
+/** Listing operations takes a permission of its own, which a run can do without. */
+export function unlessRefused(error: unknown): undefined {
+  if (isGoogleError(error) && !isPassing(error)) return undefined
+  throw error
+}
+
+/** Whether the cloud shows what the call was to do. `landed` is unset when there is no telling. */
+export async function shownEffect(step: ActiveStep): Promise<{ landed?: boolean; answer?: JsonObject }> {
+  const { gcp, plan } = step.run
+  if (step.call.effect) return findEffect(gcp, step.change, step.call)
+  return step.isLast ? { landed: (await verifyChange(gcp, plan, step.change)) === undefined } : {}
+}
+
+export async function isBusy({ run, change }: ActiveStep): Promise<boolean> {
+  return 'intent' in change.source && (await readLive(cloudReader(run.gcp), change.ref))?.health === 'busy'
+}
+
+/**
+ * Waits until no operation on the cluster stands in the call's way, and returns those that have ended.
+ * `undefined` outside GKE, or if they can't be listed.
+ */
+export async function awaitIdleCluster(
+  step: ActiveStep,
+  whileRunning: (operation: GkeAnswer) => void,
+): Promise<GkeAnswer[] | undefined> {
+  const target = gkeTarget(step.call.request)
+  if (!target) return undefined
+  const start = Date.now()
+  for (;;) {
+    const list = await step.run.gcp.read(gkeListRequest(target), { signal: step.signal }).catch(unlessRefused)
+    const operations = list && (list.operations ?? []).filter((operation) => overlaps(target, operation))
+    const running = operations?.find(({ status }) => status !== 'DONE')
+    if (!running) return operations
+    whileRunning(running)
+    await step.pause(pollingPauseMs(Date.now() - start))
+  }
+}

@@ -1,0 +1,80 @@
+import type { JsonObject } from '@/lib/common/json'
+import { backoffMs } from '@/lib/gcp/backoff'
+import { GoogleError, isNotFound } from '@/lib/gcp/errors'
+import { observe, pollingPauseMs, startedBy, type Operation, type OperationState } from '@/lib/gcp/operations'
+import type { ActiveStep } from './active-step'
+import { isBusy, shownEffect } from './evidence'
+import { StepFailure } from './failures'
+import { Patience, patiently } from './patience'
+
+/** A new operation can be unknown for a moment. After this many misses in a row it has vanished. */
+const MISSES = 3
+
+export function markDone(step: ActiveStep): void {
+  step.update({ dispatch: { stage: 'done' }, waitingFor: undefined })
+}
+
+/** Records Google's answer to the call, or what stands for a lost one. */
+export function accept(step: ActiveStep, answer: JsonObject | undefined): void {
+  const started = answer && startedBy(step.call.request, answer)
+  if (!started) return markDone(step)
+  const { operation, state } = started
+  step.update({ dispatch: { stage: 'following', operation }, operation: operation.name })
+  record(step, state)
+}
+
+/** Shows the operation's state on the step, and throws if it has failed. */
+export function record(step: ActiveStep, { done, progress, detail, failure, notReady }: OperationState): void {
+  step.update({ progress, detail, waitingFor: undefined })
+  if (failure && notReady) {
+    // The old id would only bring back this failed operation.
+    step.update({ dispatch: undefined, requestId: undefined, operation: undefined, progress: undefined })
+    throw new GoogleError({ failure: 'not-ready', words: failure })
+  }
+  if (done) markDone(step)
+  if (failure) throw new StepFailure('operation_failed', failure)
+}
+
+/** Follows an operation to its end. */
+export async function follow(step: ActiveStep, operation: Operation): Promise<void> {
+  const { gcp, timing } = step.run
+  const start = Date.now()
+  let patience = new Patience(step)
+  let misses = 0
+  for (;;) {
+    const askedAt = Date.now()
+    let state: OperationState
+    try {
+      state = await observe(gcp, operation, step.signal)
+    } catch (error) {
+      if (!isNotFound(error)) await patience.waitOut(error)
+      else if (++misses < MISSES) await step.pause(backoffMs(timing.backoff, misses))
+      else return watchResource(step, operation)
+      continue
+    }
+    record(step, state)
+    if (state.done) return
+    patience = new Patience(step)
+    misses = 0
+    await step.pause(pollingPauseMs(askedAt - start, operation.type) - (Date.now() - askedAt))
+  }
+}
+
+/** With the operation gone, only the resource can say how it ended. Where it can't, the read-back will. */
+async function watchResource(step: ActiveStep, { name, type }: Operation): Promise<void> {
+  const lost = `Google no longer knows ${name}`
+  step.update({ waitingFor: `the change to show on the resource (${lost})` })
+  const start = Date.now()
+  let idleSince = start
+  while (Date.now() - idleSince < step.run.timing.vanishedMs) {
+    if (await patiently(step, () => isBusy(step))) {
+      idleSince = Date.now()
+    } else {
+      const { landed, answer } = await patiently(step, () => shownEffect(step))
+      if (landed !== false) return accept(step, type === 'patch-job' ? answer : undefined)
+    }
+    await step.pause(pollingPauseMs(Date.now() - start))
+  }
+  markDone(step)
+  throw new StepFailure('operation_lost', `${lost}, and ${step.change.id} does not show the change.`)
+}

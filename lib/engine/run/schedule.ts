@@ -1,0 +1,53 @@
+import pLimit, { type LimitFunction } from 'p-limit'
+import { abandon, outcomeOf, runChange, type Outcome, type PlacedChange } from './change'
+import type { RunContext } from './context'
+import { Turnstile } from './turnstile'
+
+/** Changes of one run under way in one project. Compute's usual quota is 500 operations at a time in a region. */
+const CHANGES_PER_PROJECT = 250
+
+export function placeChanges({ plan }: RunContext): PlacedChange[] {
+  let next = 0
+  return plan.changes
+    .filter(({ calls }) => calls.length > 0)
+    .map((change) => ({ change, start: (next += change.calls.length) - change.calls.length }))
+}
+
+/** Runs each change as soon as those that it depends on have succeeded and its resource is free. */
+export async function runChanges(run: RunContext): Promise<void> {
+  const { journal } = run
+  const turnstile = await Turnstile.open(run)
+  const outcomes = new Map<string, Promise<Outcome>>()
+  const lastUnderLock = new Map<string, Promise<Outcome>>()
+  const limits = new Map<string, LimitFunction>()
+
+  async function whenReady(placed: PlacedChange, before: Promise<Outcome> | undefined): Promise<Outcome> {
+    const { change, start } = placed
+    const needs = change.dependsOn.flatMap((id) => outcomes.get(id) ?? [])
+    const [needed] = await Promise.all([Promise.all(needs), before])
+    const recorded = outcomeOf(run, placed)
+    if (recorded) return recorded
+    if (needed.includes('failed') || needed.includes('skipped')) return abandon(run, placed, 'skipped')
+    if (needed.includes('cancelled')) return abandon(run, placed, 'cancelled')
+    if (change.lock) {
+      await turnstile.enter(change.lock, (holder) =>
+        journal.updateStep(start, { waitingFor: `run ${holder} to finish with ${change.lock}` }),
+      )
+    }
+    const limit = limits.get(change.project) ?? pLimit(CHANGES_PER_PROJECT)
+    limits.set(change.project, limit)
+    return limit(() => {
+      journal.halted.throwIfAborted()
+      return runChange(run, placed)
+    })
+  }
+
+  for (const placed of placeChanges(run)) {
+    const { id, lock } = placed.change
+    const outcome = whenReady(placed, lock ? lastUnderLock.get(lock) : undefined)
+    outcomes.set(id, outcome)
+    if (lock) lastUnderLock.set(lock, outcome)
+  }
+  const releases = [...lastUnderLock].map(([lock, last]) => last.then(() => journal.releaseLock(lock)))
+  await Promise.all([...outcomes.values(), ...releases])
+}

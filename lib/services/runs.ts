@@ -1,0 +1,145 @@
+import type { Actor, Role } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import { needsConfirmation, type Plan } from '@/lib/common/plan'
+import { hasEnded, type Run, type RunStatus, type RunSummary } from '@/lib/common/run'
+import { listed } from '@/lib/common/words'
+import type { StoredPlan } from '@/lib/engine/planned'
+import { assertPlanFresh } from '@/lib/engine/recheck'
+import { remainderOf } from '@/lib/engine/run/remainder'
+import { followRun, readRun } from '@/lib/engine/run/view'
+import type { Runtime } from '@/lib/runtime'
+import {
+  findRun,
+  findRunOfPlan,
+  readJournal,
+  requestCancel,
+  runSummary,
+  selectRuns,
+  type RunRow,
+} from '@/lib/store/runs'
+import { requireAccess, visibleProjects } from './access'
+import { gcpFor } from './cloud'
+import { createPlan, loadPlan } from './plans'
+
+export interface ApplyOptions {
+  /** The ids of the changes that delete or replace. */
+  confirm?: readonly string[]
+  /** The run stays queued until then, and is checked again when it starts. */
+  startAt?: Date
+}
+
+export interface RunQuery {
+  project?: string
+  /** A resource's id. */
+  resource?: string
+  status?: RunStatus
+  pageSize?: number
+  pageToken?: string
+}
+
+const PAGE_SIZE = { usual: 50, most: 500 }
+
+function assertConfirmed(plan: StoredPlan, confirm: readonly string[]): void {
+  const confirmed = new Set(confirm)
+  const missing = plan.changes.filter((change) => needsConfirmation(change) && !confirmed.has(change.id))
+  if (missing.length === 0) return
+  throw new AppError(
+    'confirmation_required',
+    `This plan destroys ${listed(missing.map(({ id }) => id))}. Name ${missing.length === 1 ? 'it' : 'each'} in confirm to go ahead.`,
+  )
+}
+
+async function startRun(runtime: Runtime, actor: Actor, plan: StoredPlan, options: ApplyOptions): Promise<RunRow> {
+  const { confirm = [], startAt } = options
+  try {
+    await runtime.runner.hooks.admit({ plan, actor, moment: 'apply', startAt: startAt ?? new Date() })
+    assertConfirmed(plan, confirm)
+    await assertPlanFresh(gcpFor(runtime, actor), plan)
+  } catch (error) {
+    // Applied twice at once, a plan can be made stale by its own run.
+    const run = await findRunOfPlan(runtime.store, plan.id)
+    if (run) return run
+    throw error
+  }
+  return runtime.runner.submit(plan, actor, startAt)
+}
+
+/** Starts the plan's run. A plan has one: applying it again answers with that run. */
+export async function applyPlan(
+  runtime: Runtime,
+  actor: Actor,
+  planId: string,
+  options: ApplyOptions = {},
+): Promise<Run> {
+  requireAccess(runtime, actor, 'operator')
+  const plan = await loadPlan(runtime, actor, planId)
+  requireAccess(runtime, actor, 'operator', plan.projects)
+  const run = (await findRunOfPlan(runtime.store, plan.id)) ?? (await startRun(runtime, actor, plan, options))
+  return readRun(runtime.store, run)
+}
+
+/** The stored run, if the actor has the role in all of its projects. */
+export async function loadRun(runtime: Runtime, actor: Actor, id: string, role: Role = 'viewer'): Promise<RunRow> {
+  requireAccess(runtime, actor, role)
+  const run = await findRun(runtime.store, id)
+  if (!run) throw new AppError('not_found', 'There is no such run.')
+  requireAccess(runtime, actor, role, run.projects)
+  return run
+}
+
+export async function getRun(runtime: Runtime, actor: Actor, id: string): Promise<Run> {
+  return readRun(runtime.store, await loadRun(runtime, actor, id))
+}
+
+/** Newest first. A run that also touches a project outside the actor's scope is left out. */
+export async function listRuns(
+  runtime: Runtime,
+  actor: Actor,
+  { project, resource, status, pageSize = PAGE_SIZE.usual, pageToken }: RunQuery = {},
+): Promise<{ items: RunSummary[]; nextPageToken?: string }> {
+  requireAccess(runtime, actor, 'viewer', project ? [project] : [])
+  if (pageToken && !/^\d{1,15}$/.test(pageToken)) {
+    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
+  }
+  const size = Math.min(Math.max(Math.trunc(pageSize) || PAGE_SIZE.usual, 1), PAGE_SIZE.most)
+  const before = pageToken ? Number(pageToken) : undefined
+  const within = visibleProjects(runtime, actor)
+  const rows = await selectRuns(runtime.store, { within, project, resource, status, before }, size + 1)
+  const page = rows.slice(0, size)
+  return { items: page.map(runSummary), nextPageToken: rows.length > size ? String(page.at(-1)?.position) : undefined }
+}
+
+/** No further step starts. A call that Google has taken is followed to its end, and a replacement is completed. */
+export async function cancelRun(runtime: Runtime, actor: Actor, id: string): Promise<Run> {
+  await loadRun(runtime, actor, id, 'operator')
+  await requestCancel(runtime.store, id, actor.email)
+  return getRun(runtime, actor, id)
+}
+
+/** The run's present state, then each later one. It ends with the run, the signal or the server. */
+export async function* watchRun(runtime: Runtime, actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<Run> {
+  const run = await loadRun(runtime, actor, id)
+  // Not `AbortSignal.any`: on Node 20 the server's signal would keep a reference for every stream there ever was.
+  const ended = new AbortController()
+  const end = (): void => ended.abort()
+  for (const source of [signal, runtime.stopping]) {
+    if (source.aborted) end()
+    source.addEventListener('abort', end, { signal: ended.signal })
+  }
+  try {
+    yield* followRun(runtime.store, run, ended.signal)
+  } finally {
+    end()
+  }
+}
+
+/** Previews what a failed or cancelled run left undone, including a resource that it deleted and didn't replace. */
+export async function planRemainder(runtime: Runtime, actor: Actor, runId: string): Promise<Plan> {
+  const run = await loadRun(runtime, actor, runId, 'operator')
+  if (!hasEnded(run.status)) throw new AppError('conflict', 'The run is still going. Wait for its end, or cancel it.')
+  const request = remainderOf(await loadPlan(runtime, actor, run.planId), await readJournal(runtime.store, run.id))
+  if (request.resources.length + request.actions.length === 0) {
+    throw new AppError('conflict', 'Nothing is left to plan: Google received every call of this run.')
+  }
+  return createPlan(runtime, actor, request)
+}
