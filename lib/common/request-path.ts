@@ -3,5 +3,7 @@ export const REQUEST_PATH_HEADER = 'x-plumbline-path'
 
 /** A place to return to after sign-in. Anything that could lead to another site gives the home page. */
 export function localPath(path: unknown): string {
-  return typeof path === 'string' && /^\/(?![/\\])[!-~]*$/.test(path) ? path : '/'
+  if (typeof path !== 'string' || !/^\/(?![/\\])[!-~]*$/.test(path)) return '/'
+  // `/.//host` turns into `//host` once its dots are resolved.
+  return new URL(path, 'http://localhost').pathname.startsWith('//') ? '/' : path
 }

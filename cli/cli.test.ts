@@ -1,0 +1,200 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer, type Server } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { getRequestListener } from '@hono/node-server'
+import { build } from 'esbuild'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { createApi } from '@/lib/api'
+import { announceLocalServer } from '@/lib/settings/local-server'
+import { cliBundle } from '@/scripts/support/bundle-cli.js'
+import { ADMIN_TOKEN, startConsole, type TestConsole } from '@/test/support/console'
+import { Program, type ProgramOptions } from '@/test/support/program'
+
+let app: TestConsole
+let server: Server
+let url: string
+let folder: string
+
+// The real bundle, against the real API. `serve` needs Next's build, so it is tested with the pages.
+beforeAll(async () => {
+  const cache = join(import.meta.dirname, '../node_modules/.cache')
+  mkdirSync(cache, { recursive: true })
+  folder = mkdtempSync(join(cache, 'cli-test-'))
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }')
+  await build({ ...cliBundle(), outdir: join(folder, 'dist') })
+  app = await startConsole()
+  const api = createApi()
+  server = createServer(getRequestListener((request) => api(request, app.runtime), { overrideGlobalObjects: false }))
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  announceLocalServer(join(folder, 'data'), { url, token: ADMIN_TOKEN, linkSecret: 'unused' })
+})
+
+afterAll(async () => {
+  server.close()
+  await app.close()
+  rmSync(folder, { recursive: true })
+})
+
+function launch(command: string, { env, input }: ProgramOptions = {}) {
+  const options = { cwd: folder, input, env: { PLUMBLINE_DATA_DIR: 'data', ...env } }
+  return new Program(join(folder, 'dist/main.js'), command.split(' '), options)
+}
+
+const plumbline = (command: string, options?: ProgramOptions) => launch(command, options).ended()
+
+function fleet(spec: object = { size: 1 }, project = app.newProject()) {
+  const template = {
+    kind: 'NodeTemplate',
+    project,
+    location: 'us-central1',
+    name: 'n2',
+    spec: { nodeType: 'n2-node-80-640' },
+  }
+  const group = {
+    kind: 'NodeGroup',
+    project,
+    location: 'us-central1-a',
+    name: 'hosts',
+    spec: { nodeTemplate: 'n2', ...spec },
+  }
+  const groupId = `projects/${project}/zones/us-central1-a/nodeGroups/hosts`
+  return { project, groupId, manifests: [template, group], input: JSON.stringify([template, group]) }
+}
+
+describe('plan', () => {
+  test('shows the fields and the calls, and sends nothing', async () => {
+    const { project, manifests } = fleet()
+    await app.converge(manifests)
+    const before = await app.writes(project)
+    const { code, stdout } = await plumbline('plan -f - --detailed-exitcode', fleet({ size: 3 }, project))
+    expect(code).toBe(2)
+    expect(stdout).toMatch(
+      /~ update NodeGroup hosts[^]*~ size: 1 → 3[^]*POST \S+\/addNodes[^]*Already as wanted: 1 resource/,
+    )
+    expect(stdout).not.toContain('\x1b')
+    expect(await app.writes(project)).toEqual(before)
+  })
+
+  test('with --json prints the plan as the API has it', async () => {
+    const { code, stdout } = await plumbline('plan -f - --json', fleet())
+    expect(code).toBe(0)
+    expect(JSON.parse(stdout)).toEqual((await app.api('GET', `/plans/${JSON.parse(stdout).id}`)).body)
+  })
+
+  test('gives a problem its file and line, also in UTF-16', async () => {
+    const yaml = '\uFEFFkind: NodeTemplate\r\nlocation: us-central1\r\nname: n2\r\nspec:\r\n  nodeTipe: x\r\n'
+    writeFileSync(join(folder, 'wrong.yaml'), yaml, 'utf16le')
+    const { code, stdout, stderr } = await plumbline(`plan -f ./wrong.yaml --project ${app.newProject()} --json`)
+    expect(code).toBe(1)
+    expect(stderr).toMatch(/wrong\.yaml:5 spec\.nodeTipe.*\n.*nodeType/)
+    expect(JSON.parse(stdout)).toMatchObject({ error: { code: 'invalid' }, problems: expect.any(Array) })
+  })
+
+  test("shows control characters in people's text, and never sends them to the terminal", async () => {
+    const { input } = fleet({ size: 1, description: 'a\x1b[2K\r\x9b\u202eb' })
+    for (const flags of ['', ' --json']) {
+      const { stdout } = await plumbline(`plan -f -${flags}`, { input })
+      expect(stdout).toContain(String.raw`a\u001b[2K\r\u009b\u202eb`)
+    }
+  })
+
+  test('loads neither the server nor the emulator', () => {
+    const loaded = (file: string): string => {
+      const code = readFileSync(join(folder, 'dist', file), 'utf8')
+      return (
+        code +
+        [...code.matchAll(/(?:from |^import |import\((?="\.\/plan-))"(\.\/[^"]+)"/gm)]
+          .map(([, path]) => loaded(path))
+          .join('')
+      )
+    }
+    const sources = loaded('main.js').match(/(?<=^\/\/ )\S+\.[jt]s$/gm)!
+    expect(sources).toContain('cli/commands/plan.ts')
+    expect(sources.filter((source) => /zod|hono|yaml|^emulator|^cli\/serve/.test(source))).toEqual([])
+  })
+})
+
+describe('apply', () => {
+  test('needs --yes where it cannot ask, and then applies once', async () => {
+    const { project, input, manifests } = fleet()
+    expect(await plumbline('apply -f -', { input })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('--yes'),
+    })
+    expect(await app.writes(project)).toEqual([])
+    expect(await plumbline('apply -f - --yes', { input })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Applied: 2 of 2'),
+    })
+    await app.expectSettled(manifests)
+    expect(await plumbline('apply -f -', { input })).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('No changes'),
+    })
+  })
+
+  test('destroys only what --confirm names', async () => {
+    const { groupId, manifests } = fleet()
+    await app.converge(manifests)
+    const { id } = await app.plan({ kind: 'NodeGroup', id: groupId, absent: true })
+    const refused = await plumbline(`apply ${id} --yes --confirm ${groupId}-2`)
+    expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining(`--confirm ${groupId}\n`) })
+    await app.expectSettled(manifests)
+    const { code, stdout } = await plumbline(`apply ${id} --yes --json --confirm ${groupId}`)
+    expect([code, JSON.parse(stdout).status]).toEqual([0, 'succeeded'])
+  })
+
+  test("fails with Google's words when the run does", async () => {
+    const { project, input } = fleet()
+    await app.cloud.arrange({ kind: 'failed-operation', project, message: 'No hosts left.' })
+    expect(await plumbline('apply -f - --yes', { input })).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/failed +n2[^]*No hosts left[^]*skipped +hosts/),
+    })
+  })
+
+  test('follows a run through a lost connection', async () => {
+    const { project, input } = fleet()
+    await app.cloud.arrange({ kind: 'server-error', project, only: 'writes', path: 'nodeGroups' })
+    const applying = launch('apply -f - --yes', { input })
+    await applying.printed(/done +n2/)
+    server.closeAllConnections()
+    await applying.printed(/reconnecting/)
+    await app.cloud.clearFaults()
+    expect(await applying.exit).toBe(0)
+    expect(applying.stdout.match(/done +\w+:/g)).toHaveLength(2)
+  })
+})
+
+test('get lists resources, and shows one as a manifest that changes nothing', async () => {
+  const { project, groupId, manifests } = fleet({ autoscalingPolicy: { mode: 'ON', maxNodes: 3 } })
+  await app.converge(manifests)
+  expect((await plumbline(`get node-groups --project ${project}`)).stdout).toMatch(
+    /^KIND.*\nNodeGroup +hosts .*READY\n$/,
+  )
+  expect(JSON.parse((await plumbline(`get ${groupId} --json`)).stdout)).toMatchObject({ id: groupId, status: 'READY' })
+  const { stdout: content } = await plumbline(`get NodeGroup hosts --project ${project}`)
+  await app.expectSettled({ files: [{ name: 'shown.yaml', content }] })
+  expect((await plumbline(`get NodeGroup host --project ${project}`)).code).toBe(1)
+})
+
+test.each([
+  { command: 'plan', says: /with -f/ },
+  { command: 'plan -f - --var env', says: /NAME=VALUE/ },
+  { command: 'apply some-plan --project other', says: /stored plan/ },
+  { command: 'get teapots', says: /kind/ },
+  { command: 'export --format xml', says: /yaml, json, terraform/ },
+  { command: 'serve --port 70000', says: /0 to 65535/ },
+  { command: 'serve', env: { DATABASE_URL: 'sqlite://' }, says: /DATABASE_URL must/ },
+  { command: 'get', env: { PLUMBLINE_DATA_DIR: 'elsewhere' }, says: /No console is running/ },
+  { command: 'get', env: { PLUMBLINE_TOKEN: 'wrong' }, says: /does not accept PLUMBLINE_TOKEN/ },
+  { command: 'get', env: { PLUMBLINE_URL: 'localhost:3000' }, says: /PLUMBLINE_URL must/ },
+  { command: 'get', env: { PLUMBLINE_URL: 'http://127.0.0.1:1' }, says: /Set PLUMBLINE_TOKEN/ },
+])('$command with $env says what is wrong', async ({ command, env, says }) => {
+  const { code, stdout, stderr } = await plumbline(command, { env })
+  expect({ code, stdout, stderr }).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(says) })
+  expect(stderr).not.toMatch(/^\s+at /m)
+})
