@@ -16,7 +16,7 @@ function checkDuration(text: string): string | undefined {
 export const rolloutFields: Field[] = [
   field.group({
     path: 'rollout',
-    label: 'Limit how many VMs are down at once',
+    label: 'Rollout',
     help: 'Google has no default limit: without a rollout, every VM is patched at the same time.',
     control: { type: 'custom', name: 'rollout-switch' },
     ...common,

@@ -1,0 +1,217 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { startConsole } from '@/test/support/console'
+import { addVms } from '@/test/support/patch-fleet'
+import { patchSpecs } from '@/test/support/patch-specs'
+import { presets, starter } from './presets'
+
+let app, project
+beforeAll(async () => void (app = await startConsole()))
+afterAll(() => app.close())
+beforeEach(() => void (project = app.newProject()))
+
+const manifest = (spec, name = 'monthly') => ({ kind: 'PatchDeployment', project, name, spec })
+const read = () => app.cloud.get(`/v1/projects/${project}/patchDeployments/monthly`)
+const every = (rest) => ({
+  recurringSchedule: { timeZone: { id: 'America/Chicago' }, timeOfDay: { hours: 7 }, frequency: 'DAILY', ...rest },
+})
+const once = (executeTime) => ({ recurringSchedule: null, oneTimeSchedule: { executeTime } })
+const budget = (disruptionBudget) => ({ rollout: { mode: 'ZONE_BY_ZONE', disruptionBudget } })
+const base = {
+  instanceFilter: { zones: ['us-central1-a', 'us-central1-b'], instances: ['zones/us-central1-a/instances/web-1'] },
+  ...every({ frequency: 'MONTHLY', monthly: { monthDay: 15 } }),
+  ...budget({ percent: 50 }),
+  duration: '3600s',
+  patchConfig: {
+    yum: { security: true, excludes: ['kernel'] },
+    preStep: { linuxExecStepConfig: { localPath: '/drain' } },
+  },
+}
+const callsOf = (change) => change.calls.map(({ path, query }) => query.updateMask ?? path.split(/[:/]/).at(-1))
+
+test.each([
+  budget({ percentage: '50' }),
+  { duration: '3600.000s', paused: false, description: '' },
+  { instanceFilter: { zones: ['us-central1-b', 'us-central1-a'], all: false } },
+  {
+    recurringSchedule: {
+      frequency: 'monthly',
+      timeZone: { id: 'america/chicago' },
+      timeOfDay: { hours: '07', minutes: 0 },
+    },
+  },
+  { patchConfig: { rebootConfig: 'default', yum: { minimal: false }, migInstancesAllowed: false } },
+  { patchConfig: { preStep: { linuxExecStepConfig: { interpreter: 'NONE', allowedSuccessCodes: [0] } } } },
+])('%j is another spelling of what is live', async (spec) => {
+  await app.converge(manifest(base))
+  await app.expectSettled(manifest(spec))
+})
+
+test("a VM's link and Google's own answer are no change", async () => {
+  await app.converge(manifest(base))
+  const link = `https://www.googleapis.com/compute/v1/projects/${project}/zones/us-central1-a/instances/web-1`
+  await app.expectSettled(manifest({ instanceFilter: { instances: [link] } }))
+  await app.expectSettled(manifest(await read()))
+})
+
+test.each([
+  [budget({ fixed: 2 }), ['rollout'], 'rollout.disruptionBudget', { fixed: 2 }],
+  [budget({ percent: 0 }), ['rollout'], 'rollout.disruptionBudget', { percent: 0 }],
+  [{ rollout: null, duration: null }, ['duration,rollout'], 'rollout', undefined],
+  [
+    { recurringSchedule: { weekly: { dayOfWeek: 'FRIDAY' } } },
+    ['recurringSchedule'],
+    'recurringSchedule.frequency',
+    'WEEKLY',
+  ],
+  [{ recurringSchedule: { frequency: 'DAILY' } }, ['recurringSchedule'], 'recurringSchedule.monthly', undefined],
+  [{ recurringSchedule: { timeOfDay: { hours: 0 } } }, ['recurringSchedule'], 'recurringSchedule.timeOfDay', {}],
+  [
+    { oneTimeSchedule: { executeTime: '2091-01-01T00:00:00Z' } },
+    ['oneTimeSchedule,recurringSchedule'],
+    'recurringSchedule',
+    undefined,
+  ],
+  [{ instanceFilter: { all: true } }, ['instanceFilter'], 'instanceFilter', { all: true }],
+  [
+    { patchConfig: { yum: { exclusivePackages: ['curl'] } } },
+    ['patchConfig'],
+    'patchConfig.yum',
+    { exclusivePackages: ['curl'] },
+  ],
+  [{ patchConfig: { goo: {} } }, ['patchConfig'], 'patchConfig.goo', {}],
+  [{ patchConfig: { preStep: null } }, ['patchConfig'], 'patchConfig.preStep', undefined],
+  [{ paused: true, description: 'On hold' }, ['pause', 'description'], 'state', 'PAUSED'],
+])('editing %j sends %j', async (edit, calls, path, value) => {
+  await app.converge(manifest(base))
+  const [change] = await app.converge(manifest(edit))
+  expect([change.action, change.disruption, callsOf(change)]).toEqual(['update', 'none', calls])
+  expect(path.split('.').reduce((holder, key) => holder[key], await read())).toEqual(value)
+})
+
+test('a deployment is created paused, and is resumed only after its edit', async () => {
+  expect(callsOf((await app.converge(manifest({ ...base, paused: true })))[0])).toEqual(['patchDeployments', 'pause'])
+  expect(callsOf((await app.converge(manifest({ paused: false, duration: '60s' })))[0])).toEqual(['duration', 'resume'])
+})
+
+test("a colleague's edit of another block is kept, and of the same block makes the plan stale", async () => {
+  await app.converge(manifest(base))
+  const edit = (mask, body) =>
+    app.cloud.call('PATCH', `/v1/projects/${project}/patchDeployments/monthly?updateMask=${mask}`, body)
+  const plan = await app.plan(manifest(budget({ fixed: 1 })))
+  await edit('description', { description: 'Theirs' })
+  await app.apply(plan)
+  expect((await read()).description).toBe('Theirs')
+  const next = await app.plan(manifest({ patchConfig: { rebootConfig: 'NEVER' } }))
+  await edit('patchConfig.goo', { patchConfig: { goo: {} } })
+  await expect(app.start(next)).rejects.toMatchObject({ code: 'stale' })
+})
+
+test('no call is repeated when its answer is lost', async () => {
+  for (const input of [
+    manifest({ ...base, paused: true }),
+    manifest({ ...once('2091-01-01T00:00:00Z'), paused: false }),
+  ]) {
+    await app.cloud.arrange({ kind: 'lost-answer', project, only: 'writes', count: 2 })
+    await app.converge(input)
+  }
+  expect((await app.writes(project)).map(({ effect }) => effect)).toEqual(Array(4).fill('applied'))
+})
+
+test.each([
+  [budget({ percent: 50, fixed: 2 }), 'rollout.disruptionBudget.fixed', /rule each other out/],
+  [budget({ percent: 50, percentage: 25 }), 'rollout.disruptionBudget.percentage', /two spellings/],
+  [budget({ percentage: 101 }), 'rollout.disruptionBudget.percentage', /0 to 100/],
+  [budget({}), 'rollout.disruptionBudget', /percent or fixed/],
+  [{ duration: '1h30m' }, 'duration', /"5400s"/],
+  [{ instanceFilter: { all: false } }, 'instanceFilter', /Choose the VMs/],
+  [{ instanceFilter: { all: true, zones: ['us-central1-a'] } }, 'instanceFilter.zones', /instanceFilter.all/],
+  [{ instanceFilter: { zones: ['us-central-1c'] } }, 'instanceFilter.zones[0]', /Did you mean us-central1-c/],
+  [{ instanceFilter: { groupLabels: [{ labels: {} }] } }, 'instanceFilter.groupLabels[0].labels', /at least one label/],
+  [{ instanceFilter: { instanceNamePrefixes: ['web-*'] } }, 'instanceFilter.instanceNamePrefixes[0]', /wildcard/],
+  [
+    { instanceFilter: { instances: ['projects/other/zones/us-central1-a/instances/a'] } },
+    'instanceFilter.instances[0]',
+    /only VMs of/,
+  ],
+  [{ recurringSchedule: null }, 'recurringSchedule', /required/],
+  [once('2020-01-01T00:00:00Z'), 'oneTimeSchedule.executeTime', /has passed/],
+  [every({ timeOfDay: undefined }), 'recurringSchedule.timeOfDay', /required/],
+  [every({ timeZone: { id: 'America/Chicgo' } }), 'recurringSchedule.timeZone.id', /Did you mean America\/Chicago/],
+  [every({ timeZone: { id: '+02:00' } }), 'recurringSchedule.timeZone.id', /IANA/],
+  [every({ frequency: 'WEEKLY' }), 'recurringSchedule.weekly.dayOfWeek', /needs a day/],
+  [every({ weekly: { dayOfWeek: 'MONDAY' } }), 'recurringSchedule.weekly', /frequency WEEKLY/],
+  [every({ frequency: 'MONTHLY', monthly: { monthDay: 0 } }), 'recurringSchedule.monthly.monthDay', /1 to 31/],
+  [
+    every({ startTime: '2091-01-02T00:00:00Z', endTime: '2091-01-01T00:00:00Z' }),
+    'recurringSchedule.endTime',
+    /before it starts/,
+  ],
+  [
+    { patchConfig: { apt: { excludes: ['a'], exclusivePackages: ['b'] } } },
+    'patchConfig.apt.excludes',
+    /exclusivePackages/,
+  ],
+  [
+    { patchConfig: { preStep: { windowsExecStepConfig: { localPath: 'C:\\a.ps1' } } } },
+    'patchConfig.preStep.windowsExecStepConfig.interpreter',
+    /required/,
+  ],
+  [
+    { patchConfig: { postStep: { linuxExecStepConfig: { localPath: 'a.sh' } } } },
+    'patchConfig.postStep.linuxExecStepConfig.localPath',
+    /absolute/,
+  ],
+])('%j has one problem, at %s', async (edit, path, message) => {
+  expect(await app.problems(manifest({ ...base, ...edit }))).toMatchObject([
+    { path: `spec.${path}`, message: expect.stringMatching(message) },
+  ])
+})
+
+test.each([
+  [{}, []],
+  [{ rollout: null }, ['rollout']],
+  [budget({ percent: 0 }), ['rollout.disruptionBudget.percent']],
+  [{ instanceFilter: { instanceNamePrefixes: ['db-'] } }, ['instanceFilter']],
+  [
+    { instanceFilter: { instances: ['web-1', 'gone'].map((name) => `zones/us-central1-a/instances/${name}`) } },
+    ['instanceFilter.instances'],
+  ],
+  [{ instanceFilter: { all: true } }, ['patchConfig.skipUnpatchableVms']],
+  [{ instanceFilter: { all: true }, patchConfig: { skipUnpatchableVms: true } }, []],
+  [every({ frequency: 'MONTHLY', monthly: { monthDay: 30 } }), ['recurringSchedule.monthly.monthDay']],
+  [every({ timeOfDay: { hours: 2, minutes: 30 } }), ['recurringSchedule.timeOfDay']],
+])('%j is warned of at %j', async (edit, paths) => {
+  await addVms(app.cloud, project, [{ name: 'web-1' }, { name: 'web-2', kind: 'stopped' }])
+  const { warnings } = await app.plan(manifest({ ...base, ...edit }))
+  expect(warnings.map(({ path }) => path)).toEqual(paths.map((path) => `spec.${path}`))
+})
+
+test('a paused deployment forecasts no run, but the runs that resuming would bring', async () => {
+  const { changes } = await app.plan({ resources: [manifest({ ...base, paused: true })], asOf: '2027-03-01T00:00:00Z' })
+  const { nextRuns, runsIfResumed } = changes[0].forecast
+  expect([nextRuns, runsIfResumed.length, runsIfResumed[0]]).toEqual([[], 10, '2027-03-15T12:00:00Z'])
+})
+
+test('every preset and example applies, and can be deleted', async () => {
+  const specs = [starter, ...presets.map(({ spec }) => spec)]
+  const manifests = specs.map((spec, index) => manifest({ ...spec, instanceFilter: { all: true } }, `preset-${index}`))
+  const files = readdirSync('examples')
+    .filter((name) => name.startsWith('patch-deployment'))
+    .map((name) => ({ name, content: readFileSync(`examples/${name}`, 'utf8') }))
+  expect(await app.converge({ resources: manifests, files })).toHaveLength(6)
+  expect(await app.converge(manifests.map(({ spec, ...address }) => ({ ...address, absent: true })))).toHaveLength(4)
+})
+
+test('for any two valid specs, applying one and then the other leaves nothing to do', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(patchSpecs, patchSpecs), { minLength: 10, maxLength: 10 }), async (pairs) => {
+      project = app.newProject()
+      await app.converge(pairs.map(([first], index) => manifest(first, `d-${index}`)))
+      const changes = await app.converge(pairs.map(([, second], index) => manifest(second, `d-${index}`)))
+      expect(changes.filter(({ action }) => action !== 'update')).toEqual([])
+    }),
+    { seed: 4, numRuns: 8, endOnFailure: true },
+  )
+})

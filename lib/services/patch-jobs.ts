@@ -1,0 +1,77 @@
+import type { Actor } from '@/lib/common/actor'
+import { AppError, invalid } from '@/lib/common/errors'
+import { google } from '@/lib/common/google'
+import { quoted } from '@/lib/common/words'
+import { projectFault } from '@/lib/resources/manifest/address'
+import { deploymentNameOf, zoneProgress } from '@/lib/resources/patch-deployment/job-progress'
+import {
+  parseJobId,
+  readInstanceDetails,
+  summarizeJob,
+  type JobDetails,
+  type JobSummary,
+} from '@/lib/resources/patch-deployment/jobs'
+import type { Runtime } from '@/lib/runtime'
+import { requireAccess } from './access'
+import { cloudFor } from './cloud'
+
+export interface JobQuery {
+  project: string
+  /** A deployment's name. */
+  deployment?: string
+  pageToken?: string
+}
+
+export interface JobPage {
+  items: JobSummary[]
+  nextPageToken?: string
+}
+
+const { patchJobs } = google.osconfig.projects
+const GOOGLE_PAGE_SIZE = 50
+const ENOUGH_JOBS = 10
+const MOST_GOOGLE_PAGES = 10
+
+/**
+ * Newest first. Google's own filter knows only scheduled jobs, so a deployment's are picked out here, and a page may
+ * be short, even empty, although more follow.
+ */
+export async function listPatchJobs(
+  runtime: Runtime,
+  actor: Actor,
+  { project, deployment, pageToken }: JobQuery,
+): Promise<JobPage> {
+  requireAccess(runtime, actor, 'viewer', [project])
+  const fault = projectFault(project)
+  if (fault) throw invalid([{ path: 'project', message: fault }])
+  const cloud = cloudFor(runtime, actor)
+  const items: JobSummary[] = []
+  let nextPageToken = pageToken
+  for (let read = 0; read < MOST_GOOGLE_PAGES; read++) {
+    const page = await cloud.get(
+      patchJobs.list({ parent: `projects/${project}`, pageSize: GOOGLE_PAGE_SIZE, pageToken: nextPageToken }),
+    )
+    const jobs = (page?.patchJobs ?? []).filter((job) => !deployment || deploymentNameOf(job) === deployment)
+    items.push(...jobs.map((job) => summarizeJob(project, job)))
+    nextPageToken = page?.nextPageToken ?? undefined
+    if (!nextPageToken || items.length >= ENOUGH_JOBS) break
+  }
+  return { items, nextPageToken }
+}
+
+/** One job with each of its VMs, read from Google now. `id` is like `projects/P/patchJobs/UUID`. */
+export async function getPatchJob(runtime: Runtime, actor: Actor, id: string): Promise<JobDetails> {
+  const project = parseJobId(id)?.project
+  requireAccess(runtime, actor, 'viewer', project ? [project] : [])
+  const cloud = cloudFor(runtime, actor)
+  const job = project && !projectFault(project) && (await cloud.get(patchJobs.get({ name: id })))
+  if (!job) throw new AppError('not_found', `There is no patch job ${quoted(id)}.`)
+  // Read after the job, so that an ended job is never shown with VMs from before its end.
+  const details = await readInstanceDetails(cloud, id)
+  const { description, instanceFilter, patchConfig, duration, rollout } = job
+  return {
+    ...summarizeJob(project, job),
+    settings: { description, instanceFilter, patchConfig, duration, rollout },
+    zones: zoneProgress(job, details),
+  }
+}
