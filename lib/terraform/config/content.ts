@@ -41,8 +41,9 @@ function mentionsOf(body: Body): Map<string, Mention> {
   for (const block of [...body.blocks, ...jsonDynamics]) {
     mention(block.type === 'dynamic' ? (block.labels[0] ?? block.type) : block.type, block.at).blocks.push(block)
   }
-  mentionsByBody.set(body, mentions)
-  return mentions
+  const inOrder = new Map([...mentions].sort(([, a], [, b]) => a.at.line - b.at.line))
+  mentionsByBody.set(body, inOrder)
+  return inOrder
 }
 
 /**

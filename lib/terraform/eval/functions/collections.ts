@@ -219,10 +219,7 @@ export const COLLECTION_FUNCTIONS: Functions = {
     )
   }),
 
-  tobool: fixed((value) => {
-    if (value === '0' || value === '1') throw new HclError('Only "true" and "false" can be converted.')
-    return convert(known(value), { name: 'bool' })
-  }),
+  tobool: fixed((value) => convert(known(value), { name: 'bool' })),
   tolist: fixed((value) => convert(value, { name: 'list', element: ANY })),
   tomap: fixed((value) => convert(value, { name: 'map', element: ANY })),
   tonumber: fixed((value) => convert(known(value), { name: 'number' })),
