@@ -1,6 +1,7 @@
 'use client'
 
 import { useSyncExternalStore, type ReactNode } from 'react'
+import { useHydrated } from '../hooks/use-hydrated'
 
 const FORMATS = {
   full: { year: 'numeric', month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' },
@@ -47,16 +48,15 @@ function formatRelative(ms: number): string {
   return new Intl.RelativeTimeFormat('en-US').format(Math.trunc(ms / 60_000 / size), unit)
 }
 
-let viewerZone: string | undefined
-const neverChanges = () => (): void => {}
+let knownZone: string | undefined
+
+function browserZone(): string {
+  return (knownZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone)
+}
 
 /** The viewer's time zone; UTC while the server renders, since it can't know. */
 export function useViewerZone(): string {
-  return useSyncExternalStore(
-    neverChanges,
-    () => (viewerZone ??= Intl.DateTimeFormat().resolvedOptions().timeZone),
-    () => 'UTC',
-  )
+  return useHydrated() ? browserZone() : 'UTC'
 }
 
 function everySecond(notify: () => void): () => void {

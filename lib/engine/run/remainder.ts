@@ -6,7 +6,7 @@ import type { Intent, PlanBody, PlannedChange } from '../planned'
 import { replacingDeleteIndex } from './active-step'
 import type { JournalStep } from './journal-step'
 
-function manifestOf({ ref, wanted, timeoutsMs }: Intent): JsonObject {
+export function manifestOfIntent({ ref, wanted, timeoutsMs }: Intent): JsonObject {
   const timeouts = Object.entries(timeoutsMs ?? {}).map(([action, ms]) => [action, `${ms}ms`] as const)
   return {
     ...addressOf(kindNamed(ref.kind).identity, ref),
@@ -41,6 +41,6 @@ export function remainderOf(
   // What came from another resource's manifest, like a pool from its cluster's list, comes from there again.
   const named = new Set(plan.intents.map(({ ref }) => ref.id))
   const comesFromParent = (id: string): boolean => !named.has(id) && intents.has(id.split('/').slice(0, -2).join('/'))
-  const resources = [...intents].flatMap(([id, intent]) => (comesFromParent(id) ? [] : [manifestOf(intent)]))
+  const resources = [...intents].flatMap(([id, intent]) => (comesFromParent(id) ? [] : [manifestOfIntent(intent)]))
   return { resources, actions }
 }

@@ -1,0 +1,9 @@
+import type { KindPages } from './extension'
+import { nodeGroupPages } from './node-group'
+import { nodeTemplatePages } from './node-template'
+
+/** By the kind's name. A kind needs no entry. */
+export const KIND_PAGES: Partial<Record<string, KindPages>> = {
+  NodeTemplate: nodeTemplatePages,
+  NodeGroup: nodeGroupPages,
+}

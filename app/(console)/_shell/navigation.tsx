@@ -1,0 +1,61 @@
+import {
+  Activity,
+  Box,
+  Boxes,
+  CalendarClock,
+  FlaskConical,
+  House,
+  Layers,
+  LayoutTemplate,
+  Server,
+  ShieldCheck,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { NavItem } from '@/components/shell/sidebar'
+import type { Actor } from '@/lib/common/actor'
+import { routes } from '@/lib/common/routes'
+import type { Kind } from '@/lib/resources/model/kind'
+import { KINDS } from '@/lib/resources/registry'
+import type { Settings } from '@/lib/settings/types'
+
+const KIND_ICONS: Partial<Record<string, ReactNode>> = {
+  NodeTemplate: <LayoutTemplate />,
+  NodeGroup: <Server />,
+  ResourcePolicy: <CalendarClock />,
+  PatchDeployment: <ShieldCheck />,
+  Cluster: <Boxes />,
+  NodePool: <Layers />,
+}
+
+export function kindIcon(kind: Kind): ReactNode {
+  return KIND_ICONS[kind.name] ?? <Box />
+}
+
+interface Viewer {
+  actor: Actor
+  settings: Settings
+}
+
+/** The sidebar, top down. Groups stand in the order of their first items. */
+const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
+  { label: 'Home', href: routes.home(), icon: <House /> },
+  { label: 'Activity', href: routes.activity(), icon: <Activity />, alsoAt: '^/(plans|runs)/' },
+  ...KINDS.map((kind) => ({
+    group: 'Resources',
+    label: kind.plural,
+    href: routes.list(kind),
+    icon: kindIcon(kind),
+    alsoAt: `/${kind.identity.collection}/[^/]+$`,
+  })),
+  {
+    group: 'Console',
+    label: 'Emulator',
+    href: routes.emulator(),
+    icon: <FlaskConical />,
+    shownTo: ({ settings }) => settings.target.type === 'emulator',
+  },
+]
+
+export function navigationFor(viewer: Viewer): NavItem[] {
+  return ITEMS.flatMap(({ shownTo, ...item }) => (shownTo?.(viewer) === false ? [] : item))
+}

@@ -1,0 +1,39 @@
+'use server'
+
+import { fromWire, toWire, type Outcome, type Wire } from '@/lib/common/outcome'
+import type { Plan, PlanRequest } from '@/lib/common/plan'
+import { createPlan } from '@/lib/services/plans'
+import { replan } from '@/lib/services/replan'
+import { applyPlan, cancelRun, planRemainder } from '@/lib/services/runs'
+import { attempt, attemptId } from '../_lib/attempt'
+import { requireSession } from '../_lib/session'
+
+export async function previewAction(request: Wire<PlanRequest>): Promise<Wire<Outcome<Plan>>> {
+  const { runtime, actor } = await requireSession()
+  return toWire(await attempt(createPlan(runtime, actor, fromWire(request))))
+}
+
+export async function planAction(request: Wire<PlanRequest>): Promise<Outcome<string>> {
+  const { runtime, actor } = await requireSession()
+  return attemptId(createPlan(runtime, actor, fromWire(request)))
+}
+
+export async function planAgainAction(planId: string): Promise<Outcome<string>> {
+  const { runtime, actor } = await requireSession()
+  return attemptId(replan(runtime, actor, planId))
+}
+
+export async function planRestAction(runId: string): Promise<Outcome<string>> {
+  const { runtime, actor } = await requireSession()
+  return attemptId(planRemainder(runtime, actor, runId))
+}
+
+export async function applyAction(planId: string, confirm: string[]): Promise<Outcome<string>> {
+  const { runtime, actor } = await requireSession()
+  return attemptId(applyPlan(runtime, actor, planId, { confirm }))
+}
+
+export async function cancelAction(runId: string): Promise<Outcome<string>> {
+  const { runtime, actor } = await requireSession()
+  return attemptId(cancelRun(runtime, actor, runId))
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import { ConsoleProvider, type ConsoleActions } from '@/components/shell/console-context'
+import { Sidebar } from '@/components/shell/sidebar'
+import { TargetBanner } from '@/components/shell/target-banner'
+import { UserMenu } from '@/components/shell/user-menu'
+import { requireSession } from '../_lib/session'
+import { signOutAction } from '../sign-in/actions'
+import { readOnlyReason } from './_lib/read-only'
+import { navigationFor } from './_shell/navigation'
+import { applyAction, cancelAction, planAction, planAgainAction, planRestAction, previewAction } from './actions'
+
+const actions: ConsoleActions = {
+  preview: previewAction,
+  plan: planAction,
+  planAgain: planAgainAction,
+  planRest: planRestAction,
+  apply: applyAction,
+  cancel: cancelAction,
+}
+
+export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { settings } = runtime
+  return (
+    <ConsoleProvider value={{ actor, readOnlyReason: readOnlyReason(actor), actions }}>
+      <a href="#content" className="floating fixed -top-20 left-2 px-3 py-2 focus:top-2">
+        Skip to content
+      </a>
+      <div className="flex min-h-dvh flex-col lg:flex-row">
+        <Sidebar items={navigationFor({ actor, settings })} footer={<UserMenu signOut={signOutAction} />} />
+        <div className="min-w-0 flex-1">
+          <TargetBanner target={settings.target} />
+          <main id="content" tabIndex={-1} className="outline-none">
+            {children}
+          </main>
+        </div>
+      </div>
+    </ConsoleProvider>
+  )
+}

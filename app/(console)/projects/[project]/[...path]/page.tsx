@@ -1,0 +1,71 @@
+import { Pencil, Trash2 } from 'lucide-react'
+import type { Metadata } from 'next'
+import { Suspense, type ReactNode } from 'react'
+import { ButtonLink } from '@/components/ui/button'
+import { CopyButton } from '@/components/ui/copy-button'
+import { Page, PageHeader } from '@/components/ui/page'
+import { AutoRefresh } from '@/components/ui/refresh'
+import { SkeletonRows } from '@/components/ui/skeleton'
+import { Status } from '@/components/ui/status'
+import { routes } from '@/lib/common/routes'
+import { getResource } from '@/lib/services/resources'
+import { attempt } from '../../../../_lib/attempt'
+import { requireSession } from '../../../../_lib/session'
+import { KIND_PAGES } from '../../../_kinds'
+import { FailedPage } from '../../../_lib/failed-page'
+import { readOnlyReason } from '../../../_lib/read-only'
+import { RecentRuns } from '../../../_lib/recent-runs'
+import { crumbsAbove, placeInWords, resourceAt } from '../../../_lib/resource-route'
+import { Settings } from './settings'
+
+interface Props {
+  params: Promise<{ project: string; path: string[] }>
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await params).path.at(-1) }
+}
+
+export default async function ResourcePage({ params }: Props): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { project, path } = await params
+  const { ref, kind } = resourceAt(['projects', project, ...path])
+  const header = { title: ref.name, crumbs: crumbsAbove(kind, ref) }
+  const { value: resource, failure } = await attempt(getResource(runtime, actor, ref.id))
+  if (failure) return <FailedPage {...header} failure={failure} />
+  const { HeaderActions, Panels } = KIND_PAGES[kind.name] ?? {}
+  const disabledReason = readOnlyReason(actor)
+  return (
+    <Page>
+      <PageHeader
+        {...header}
+        status={<Status state={resource.health} word={resource.status} />}
+        description={
+          <span className="flex flex-wrap items-center gap-x-2">
+            {kind.label} in {placeInWords(ref)}
+            <CopyButton text={ref.id} label="Copy id" />
+          </span>
+        }
+        actions={
+          <>
+            <Suspense>{HeaderActions && <HeaderActions resource={resource} />}</Suspense>
+            <ButtonLink href={routes.edit(ref.id)} disabledReason={disabledReason}>
+              <Pencil />
+              Edit
+            </ButtonLink>
+            <ButtonLink href={routes.delete(ref.id)} disabledReason={disabledReason}>
+              <Trash2 className="text-danger" />
+              Delete
+            </ButtonLink>
+          </>
+        }
+      />
+      {resource.health === 'busy' && <AutoRefresh />}
+      <Suspense fallback={<SkeletonRows />}>{Panels && <Panels resource={resource} />}</Suspense>
+      <Settings kind={kind} resource={resource} />
+      <Suspense fallback={<SkeletonRows rows={2} />}>
+        <RecentRuns resource={ref.id} />
+      </Suspense>
+    </Page>
+  )
+}

@@ -1,0 +1,81 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { kindNamed } from '@/lib/resources/registry'
+import { LOCATION_LABELS } from '../resource/location-label'
+import { FormField } from '../ui/form-field'
+import { Input } from '../ui/input'
+import { formatDuration } from '../ui/time'
+import { messagesOf } from './controls/field-input'
+import { Picker, ProjectPicker } from './controls/picker'
+import { FormSection } from './form-section'
+import type { AddressPart } from './model/draft'
+import { addressParts, TIMEOUT_PHASES, type ResourceForm } from './use-resource-form'
+
+function AddressInput({ form, part }: { form: ResourceForm; part: AddressPart }): ReactNode {
+  const input = { value: form.draft.address[part], onChange: (text: string) => form.setAddress(part, text) }
+  if (part === 'name') return <Input value={input.value} onChange={({ target }) => input.onChange(target.value)} />
+  if (part === 'project') return <ProjectPicker {...input} />
+  return <Picker {...input} kind={form.scope.kind} path={`/${part}`} place={form.scope.place} />
+}
+
+export function AddressSection({ form }: { form: ResourceForm }): ReactNode {
+  const { identity } = form.subject.kind
+  const labels = {
+    name: 'Name',
+    project: 'Project',
+    location: LOCATION_LABELS[identity.scope],
+    parent: identity.parent ? kindNamed(identity.parent.kind).label : '',
+  }
+  return (
+    <FormSection label="Name and place">
+      {addressParts(form.subject).map((part) => (
+        <div key={part} data-anchor={`/${part}`} className={part === 'name' ? 'col-span-full' : undefined}>
+          <FormField
+            label={labels[part]}
+            required
+            help={part === 'name' && `A name ${identity.name.description}.`}
+            {...messagesOf(form.issuesAt(`/${part}`))}
+          >
+            <AddressInput form={form} part={part} />
+          </FormField>
+        </div>
+      ))}
+    </FormSection>
+  )
+}
+
+const TIMEOUT_LABELS = { create: 'Create timeout', update: 'Update timeout', delete: 'Delete timeout' }
+
+export function TimeoutsSection({ form }: { form: ResourceForm }): ReactNode {
+  const { kind, mode } = form.subject
+  const { timeouts } = form.draft
+  const hasProblem = form.issues.some(({ anchor }) => anchor?.startsWith('/timeouts'))
+  const attention = hasProblem ? 'problem' : Object.values(timeouts).some(Boolean) ? 'edit' : undefined
+  return (
+    <FormSection
+      label="Timeouts"
+      help="How long the run waits for Google, like 90s, 30m or 1h30m."
+      advanced
+      attention={attention}
+    >
+      {TIMEOUT_PHASES[mode].map((phase) => (
+        <div key={phase} data-anchor={`/timeouts.${phase}`}>
+          <FormField
+            label={TIMEOUT_LABELS[phase]}
+            help={mode === 'edit' && phase !== 'update' && 'For a replacement.'}
+            {...messagesOf(form.issuesAt(`/timeouts.${phase}`))}
+          >
+            <Input
+              placeholder={`Default: ${formatDuration(kind.timeoutsMs[phase]).replace(' ', '')}`}
+              value={timeouts[phase] ?? ''}
+              onChange={({ target: { value } }) =>
+                form.update((draft) => ({ ...draft, timeouts: { ...draft.timeouts, [phase]: value } }))
+              }
+            />
+          </FormField>
+        </div>
+      ))}
+    </FormSection>
+  )
+}

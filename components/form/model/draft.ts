@@ -1,0 +1,94 @@
+import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import { isWithin, valueAt, withValue } from '@/lib/common/paths'
+import { withoutGoogleKeys } from '@/lib/resources/model/equality'
+import type { Alternatives } from '@/lib/resources/model/field'
+import type { Kind, Preset } from '@/lib/resources/model/kind'
+import type { Place } from '@/lib/resources/model/ref'
+import { shortForm } from '../../resource/short-form'
+import { applyEdits, editsBetween, withTyped } from './patch'
+
+export type AddressPart = 'project' | 'location' | 'parent' | 'name'
+
+/** All that has been typed into a form. It is plain JSON, so that it can be kept across a reload. */
+export interface Draft {
+  address: Record<AddressPart, string>
+  /** What differs from the live spec. It keeps what was typed into fields that are now hidden, for when they return. */
+  edits: JsonObject
+  /** The path chosen for each set of alternatives, by `keyOf`; empty for none. */
+  picks: Record<string, string>
+  timeouts: Record<string, string>
+}
+
+/** What a form is about. */
+export interface Subject {
+  kind: Kind
+  mode: 'create' | 'edit'
+  /** The live spec as the form shows it; empty on create. */
+  live: JsonObject
+}
+
+export function keyOf({ options }: Alternatives): string {
+  return options.map((option) => option.path).join(' ')
+}
+
+/** Links become names, and the keys that Google keeps in a map by itself are left out. */
+export function asShown(kind: Kind, live: JsonObject, place: Place): JsonObject {
+  return kind.fields.reduce((spec, field) => {
+    const value = valueAt(spec, field.path)
+    if (value === undefined) return spec
+    return withValue(
+      spec,
+      field.path,
+      field.googleAddsKeys && isObject(value) ? withoutGoogleKeys(value) : shortForm(value, field, place),
+    )
+  }, live)
+}
+
+export function typedSpec({ kind, live }: Subject, draft: Draft): JsonObject {
+  return applyEdits(kind.fields, live, draft.edits)
+}
+
+export function setValue(subject: Subject, draft: Draft, path: string, value: Json | undefined): Draft {
+  const { kind, live } = subject
+  const spec = withTyped(kind.fields, live, typedSpec(subject, draft), path, value)
+  // Typing in an option settles the choice, which must then outlast the emptying of its last field.
+  const settled = (kind.alternatives ?? []).flatMap((alternatives) => {
+    const option = alternatives.options.find((candidate) => isWithin(path, candidate.path))
+    const counts = option && (value !== undefined || pickOf(subject, draft, alternatives) === option.path)
+    return counts ? [[keyOf(alternatives), option.path] as const] : []
+  })
+  return {
+    ...draft,
+    edits: editsBetween(kind.fields, live, spec),
+    picks: { ...draft.picks, ...Object.fromEntries(settled) },
+  }
+}
+
+export function firstSet({ options }: Alternatives, spec: JsonObject): string | undefined {
+  return options.find(({ path }) => valueAt(spec, path) != null)?.path
+}
+
+/** The path of the option in force; empty for none. */
+export function pickOf(subject: Subject, draft: Draft, alternatives: Alternatives): string {
+  return (
+    draft.picks[keyOf(alternatives)] ??
+    firstSet(alternatives, draft.edits) ??
+    firstSet(alternatives, typedSpec(subject, draft)) ??
+    ''
+  )
+}
+
+export function pick(subject: Subject, draft: Draft, alternatives: Alternatives, path: string): Draft {
+  const seed = alternatives.options.find((option) => option.path === path)?.seed
+  const isFresh = seed !== undefined && valueAt(typedSpec(subject, draft), path) === undefined
+  const seeded = isFresh ? setValue(subject, draft, path, seed) : draft
+  return { ...seeded, picks: { ...seeded.picks, [keyOf(alternatives)]: path } }
+}
+
+/** A preset replaces whatever any preset is about. The rest, such as a description, stays. */
+export function withPreset({ kind }: Subject, draft: Draft, preset: Preset): Draft {
+  const governed = new Set([kind.starter ?? {}, ...(kind.presets ?? []).map(({ spec }) => spec)].flatMap(Object.keys))
+  const rivals = (kind.alternatives ?? []).flatMap(({ options }) => options.map(({ path }) => path))
+  const kept = Object.entries(draft.edits).filter(([key]) => !governed.has(key) && !rivals.includes(key))
+  return { ...draft, edits: { ...Object.fromEntries(kept), ...preset.spec }, picks: {} }
+}

@@ -1,0 +1,60 @@
+import { isObject, own, sameJson, type Json, type JsonObject } from '@/lib/common/json'
+import { joinPath, objectAt, parentPath, withValue } from '@/lib/common/paths'
+import type { Field } from '@/lib/resources/model/field'
+
+/** An object whose keys are edited one by one. Lists, maps and whatever is undeclared are whole values. */
+function isContainer(fields: readonly Field[], path: string): boolean {
+  const declared = fields.find((field) => field.path === path)
+  return declared ? declared.group === true : fields.some((field) => field.path.startsWith(`${path}.`))
+}
+
+/** Google writes some numbers as text, and a select gives text for any. */
+function sameAsTyped(a: Json | undefined, b: Json | undefined): boolean {
+  const isNumeric =
+    [a, b].some((value) => typeof value === 'number') && [a, b].every((value) => typeof value !== 'object')
+  return isNumeric ? String(a) === String(b) : sameJson(a, b)
+}
+
+function keysOf(a: JsonObject, b: JsonObject): string[] {
+  return [...new Set([...Object.keys(a), ...Object.keys(b)])]
+}
+
+/** The spec that a manifest's `edits` make of `live`: what isn't named stays, and `null` clears. */
+export function applyEdits(fields: readonly Field[], live: JsonObject, edits: JsonObject, at = ''): JsonObject {
+  const entries = keysOf(live, edits).flatMap((key): [string, Json][] => {
+    const [was, edit, path] = [own(live, key), own(edits, key), joinPath(at, key)]
+    if (isObject(edit) && isContainer(fields, path))
+      return [[key, applyEdits(fields, isObject(was) ? was : {}, edit, path)]]
+    const value = edit === undefined ? was : edit
+    return value == null ? [] : [[key, value]]
+  })
+  return Object.fromEntries(entries)
+}
+
+/** The least that a manifest must name to turn `live` into `spec`. */
+export function editsBetween(fields: readonly Field[], live: JsonObject, spec: JsonObject, at = ''): JsonObject {
+  const entries = keysOf(spec, live).flatMap((key): [string, Json][] => {
+    const [was, now, path] = [own(live, key), own(spec, key), joinPath(at, key)]
+    if (!isObject(was) || !isObject(now) || !isContainer(fields, path))
+      return sameAsTyped(was, now) ? [] : [[key, now ?? null]]
+    const inner = editsBetween(fields, was, now, path)
+    return Object.keys(inner).length > 0 ? [[key, inner]] : []
+  })
+  return Object.fromEntries(entries)
+}
+
+/** Like `withValue`, but emptying a field also removes the objects that were made only to hold it. */
+export function withTyped(
+  fields: readonly Field[],
+  live: JsonObject,
+  spec: JsonObject,
+  path: string,
+  value: Json | undefined,
+): JsonObject {
+  const next = withValue(spec, path, value)
+  const holder = parentPath(path)
+  const held = value === undefined && holder ? objectAt(next, holder) : undefined
+  const hasControl = fields.some((field) => field.path === holder && field.control.type !== 'hidden')
+  const isLeftOver = held && Object.keys(held).length === 0 && !hasControl && !objectAt(live, holder)
+  return isLeftOver ? withTyped(fields, live, next, holder, undefined) : next
+}

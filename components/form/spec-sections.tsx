@@ -1,0 +1,126 @@
+'use client'
+
+import clsx from 'clsx'
+import { Undo2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { sameJson } from '@/lib/common/json'
+import { valueAt } from '@/lib/common/paths'
+import type { Field } from '@/lib/resources/model/field'
+import { FormField } from '../ui/form-field'
+import { RadioCards } from '../ui/radio-cards'
+import { ChangeHint, lockedReason } from './change-hint'
+import { FieldInput, messagesOf, spanOf } from './controls/field-input'
+import { isSwitch } from './controls/scalars'
+import { FormSection } from './form-section'
+import { keyOf, pick } from './model/draft'
+import { sectionsOf, type Entry } from './model/layout'
+import type { Choice } from './model/view'
+import type { ResourceForm } from './use-resource-form'
+
+function SpecField({ form, field }: { form: ResourceForm; field: Field }): ReactNode {
+  const { scope, change } = form
+  const { path } = field
+  const [value, live] = [valueAt(scope.spec, path), valueAt(scope.live, path)]
+  const isEdit = scope.mode === 'edit'
+  const isChanged = !sameJson(value, live)
+  // A switch can't be emptied, so this is its way back to "not set".
+  const canUndo = isChanged && (isEdit || (isSwitch(field) && !field.group))
+  const aside = (
+    <>
+      {isEdit && (
+        <ChangeHint
+          field={field}
+          live={scope.live}
+          previewed={change?.fields.find((changed) => changed.path === path)}
+        />
+      )}
+      {canUndo && (
+        <button
+          type="button"
+          aria-description={field.label}
+          onClick={() => scope.set(path, live)}
+          className="ml-auto inline-flex items-center gap-1 rounded text-xs text-accent hover:underline"
+        >
+          <Undo2 className="size-3" />
+          {isEdit ? 'Undo edit' : 'Leave unset'}
+        </button>
+      )}
+    </>
+  )
+  return (
+    <fieldset
+      role="none"
+      disabled={isEdit && !isChanged && lockedReason(field) !== undefined}
+      className={clsx('min-w-0', spanOf(field))}
+    >
+      <FieldInput
+        field={field}
+        path={path}
+        value={value}
+        onChange={(next) => scope.set(path, next)}
+        issues={form.issuesAt(path)}
+        form={scope}
+        aside={aside}
+      />
+    </fieldset>
+  )
+}
+
+function ChoiceField({
+  form,
+  choice: { alternatives, options, picked },
+}: {
+  form: ResourceForm
+  choice: Choice
+}): ReactNode {
+  const { label, help, required } = alternatives
+  const cards = options.map(({ path, label, hint }) => ({ value: path, label, hint }))
+  return (
+    <div data-anchor={keyOf(alternatives)} className="col-span-full">
+      <FormField
+        group
+        label={label}
+        help={help}
+        required={required}
+        {...messagesOf(form.issuesAt(keyOf(alternatives)))}
+      >
+        <RadioCards
+          options={required ? cards : [...cards, { value: '', label: 'Not set' }]}
+          value={picked}
+          onChange={(path) => form.update((draft) => pick(form.subject, draft, alternatives, path))}
+        />
+      </FormField>
+    </div>
+  )
+}
+
+function anchorOf({ field, choice }: Entry): string {
+  return field ? field.path : keyOf(choice.alternatives)
+}
+
+export function SpecSections({ form }: { form: ResourceForm }): ReactNode {
+  const { kind } = form.subject
+  const isEdited = ({ field }: Entry): boolean => {
+    const edit = field && valueAt(form.draft.edits, field.path)
+    return (
+      edit !== undefined && (form.scope.mode === 'edit' || !sameJson(edit, valueAt(kind.starter, field?.path ?? '')))
+    )
+  }
+  const hasProblem = (entry: Entry): boolean =>
+    form.issues.some(({ anchor, severity }) => severity === 'problem' && anchor === anchorOf(entry))
+  return sectionsOf(kind, form.view).map(({ key, entries, ...section }) => (
+    <FormSection
+      key={key}
+      {...section}
+      attention={entries.some(hasProblem) ? 'problem' : entries.some(isEdited) ? 'edit' : undefined}
+    >
+      {entries.map((entry) =>
+        entry.field ? (
+          <SpecField key={anchorOf(entry)} form={form} field={entry.field} />
+        ) : (
+          <ChoiceField key={`choice ${anchorOf(entry)}`} form={form} choice={entry.choice} />
+        ),
+      )}
+    </FormSection>
+  ))
+}

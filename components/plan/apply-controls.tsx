@@ -1,0 +1,89 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import { useState, type ReactNode } from 'react'
+import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
+import { routes } from '@/lib/common/routes'
+import { useAction } from '../hooks/use-action'
+import { useConsole } from '../shell/console-context'
+import { Button, ButtonLink } from '../ui/button'
+import { FailureNotice } from '../ui/failure'
+import { FormField } from '../ui/form-field'
+import { Input } from '../ui/input'
+
+function confirmationPhrase([first, ...others]: readonly Change[]): string | undefined {
+  return others.length > 0 ? `destroy ${others.length + 1} resources` : first?.name
+}
+
+interface ApplyControlsProps {
+  plan: Plan | undefined
+  /** Why it can't be applied now, if there is a reason beyond the plan itself. */
+  blockedReason?: string
+  /** Offered when the plan turns out to be stale. */
+  previewAgain: ReactNode
+  onApplied?(): void
+  /** Further buttons. */
+  children?: ReactNode
+}
+
+/** The typed confirmation, the Apply button and its refusals. Give it the plan's id as `key`: neither carries over. */
+export function ApplyControls({
+  plan,
+  blockedReason,
+  previewAgain,
+  onApplied,
+  children,
+}: ApplyControlsProps): ReactNode {
+  const { actions, readOnlyReason } = useConsole()
+  const router = useRouter()
+  const { run, pending, failure } = useAction()
+  const [typed, setTyped] = useState('')
+  const destroying = plan?.changes.filter(needsConfirmation) ?? []
+  const phrase = confirmationPhrase(destroying)
+  const isStale = failure?.code === 'stale'
+
+  function whyNot(): string | undefined {
+    if (readOnlyReason || blockedReason) return readOnlyReason || blockedReason
+    if (!plan?.changes.some((change) => change.action !== 'none')) return 'There is nothing to apply.'
+    if (isStale) return 'This preview is out of date. Preview again first.'
+    return phrase && typed.trim() !== phrase ? `Type ${phrase} to confirm.` : undefined
+  }
+
+  function apply(): void {
+    if (!plan) return
+    const confirm = destroying.map((change) => change.id)
+    run(
+      () => actions.apply(plan.id, confirm),
+      (runId) => {
+        onApplied?.()
+        router.push(routes.run(runId))
+      },
+    )
+  }
+
+  const review = plan && failure?.code === 'approval_required' && (
+    <ButtonLink href={routes.plan(plan.id)}>Open the plan</ButtonLink>
+  )
+  return (
+    <div className="flex flex-col gap-3">
+      {failure && <FailureNotice failure={failure} actions={isStale ? previewAgain : review} />}
+      {phrase && !isStale && (
+        <FormField label={`Type ${phrase} to confirm`} className="max-w-md wrap-anywhere">
+          <Input value={typed} onChange={(event) => setTyped(event.target.value)} />
+        </FormField>
+      )}
+      <div className="flex flex-wrap items-center gap-2">
+        <Button
+          data-apply
+          variant={phrase ? 'danger' : 'primary'}
+          pending={pending}
+          disabledReason={whyNot()}
+          onClick={apply}
+        >
+          {phrase ? 'Apply and destroy' : 'Apply'}
+        </Button>
+        {children}
+      </div>
+    </div>
+  )
+}

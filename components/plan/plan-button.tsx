@@ -1,0 +1,41 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { toWire, type Outcome } from '@/lib/common/outcome'
+import type { PlanRequest } from '@/lib/common/plan'
+import { routes } from '@/lib/common/routes'
+import { useAction } from '../hooks/use-action'
+import { useConsole } from '../shell/console-context'
+import { Button, type ButtonProps } from '../ui/button'
+import { Dialog, DialogActions } from '../ui/dialog'
+import { FailureNotice } from '../ui/failure'
+
+type PlanSource =
+  | { request: PlanRequest; makePlan?: undefined }
+  /** A server action that answers with the id of a new plan. */
+  | { request?: undefined; makePlan(): Promise<Outcome<string>> }
+
+/** A button that makes a plan and opens its page. It changes nothing by itself. */
+export function PlanButton({ request, makePlan, disabledReason, ...button }: PlanSource & ButtonProps): ReactNode {
+  const { actions, readOnlyReason } = useConsole()
+  const router = useRouter()
+  const { run, pending, failure, reset } = useAction()
+  const make = (): Promise<Outcome<string>> => (request ? actions.plan(toWire(request)) : makePlan())
+  return (
+    <>
+      <Button
+        {...button}
+        pending={pending}
+        disabledReason={readOnlyReason ?? disabledReason}
+        onClick={() => run(make, (id) => router.push(routes.plan(id)))}
+      />
+      <Dialog title="No preview could be made" open={failure !== undefined} onOpenChange={reset}>
+        <div className="flex flex-col gap-3">
+          {failure && <FailureNotice failure={failure} />}
+          <DialogActions dismiss="Back" />
+        </div>
+      </Dialog>
+    </>
+  )
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react'
+import type { Plan } from '@/lib/common/plan'
+import { counted } from '@/lib/common/words'
+import { ProblemList } from '../ui/failure'
+import { Notice } from '../ui/notice'
+import { ChangeDetails } from './change-details'
+import { ChangeList } from './change-list'
+import { Harm } from './harm'
+
+/** What follows a plan's summary, top down: harm, warnings, then each change's fields, forecast and calls. */
+export function PlanDetails({ plan: { changes, warnings } }: { plan: Plan }): ReactNode {
+  const pending = changes.filter((change) => change.action !== 'none')
+  const only = changes.length === 1 && changes[0]
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      {pending.length > 0 ? (
+        <Harm changes={pending} />
+      ) : (
+        <p className="text-muted">The cloud is already as asked, so nothing would be sent.</p>
+      )}
+      {warnings.length > 0 && (
+        <Notice tone="warn" title={counted(warnings.length, 'warning')}>
+          <ProblemList
+            problems={only ? warnings.map(({ message, file, line }) => ({ message, file, line })) : warnings}
+          />
+        </Notice>
+      )}
+      {only ? <ChangeDetails change={only} /> : changes.length > 0 && <ChangeList changes={changes} />}
+    </div>
+  )
+}

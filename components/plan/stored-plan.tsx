@@ -1,0 +1,39 @@
+'use client'
+
+import { useMemo, type ReactNode } from 'react'
+import { fromWire, type Wire } from '@/lib/common/outcome'
+import type { Plan } from '@/lib/common/plan'
+import { useConsole } from '../shell/console-context'
+import { Card, Panel } from '../ui/panel'
+import { ApplyControls } from './apply-controls'
+import { PlanButton } from './plan-button'
+import { PlanDetails } from './plan-details'
+
+interface StoredPlanProps {
+  plan: Wire<Plan>
+  /** Shown between the plan and the way to apply it: rules, approvals, comments. */
+  review?: ReactNode
+  /** Why the review doesn't let it be applied yet. */
+  blockedReason?: string
+}
+
+export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProps): ReactNode {
+  const plan = useMemo(() => fromWire(wire), [wire])
+  const { actions } = useConsole()
+  const previewAgain = <PlanButton makePlan={() => actions.planAgain(plan.id)}>Preview again</PlanButton>
+  return (
+    <>
+      <Panel title="Preview">
+        <PlanDetails plan={plan} />
+      </Panel>
+      {review}
+      {!plan.runId && (
+        <Card className="bottom-3 px-4 py-3 shadow-float sm:sticky">
+          <ApplyControls key={plan.id} plan={plan} blockedReason={blockedReason} previewAgain={previewAgain}>
+            <span className="text-xs text-muted">Sends the calls above and no others, then reads the result back.</span>
+          </ApplyControls>
+        </Card>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,27 @@
+import type { Change } from '@/lib/common/plan'
+import type { Run, Step, StepStatus } from '@/lib/common/run'
+
+export type ChangeHeading = Pick<Change, 'id' | 'kind' | 'name' | 'action'> & {
+  /** Whether the console has a page for it. */
+  hasPage: boolean
+}
+
+export interface RunChange extends ChangeHeading {
+  steps: Step[]
+  status: StepStatus
+  isVerified: boolean
+}
+
+/** A change has the first of these that any of its steps has. */
+const PRECEDENCE: StepStatus[] = ['failed', 'running', 'cancelled', 'skipped', 'pending', 'succeeded']
+
+export function changesOfRun(run: Run, headings: readonly ChangeHeading[]): RunChange[] {
+  const stepsById = new Map<string, Step[]>()
+  for (const step of run.steps) stepsById.set(step.changeId, [...(stepsById.get(step.changeId) ?? []), step])
+  const verified = new Set(run.verified)
+  return [...new Map(headings.map((heading) => [heading.id, heading])).values()].map((heading) => {
+    const steps = stepsById.get(heading.id) ?? []
+    const status = PRECEDENCE.find((candidate) => steps.some((step) => step.status === candidate)) ?? 'pending'
+    return { ...heading, steps, status, isVerified: verified.has(heading.id) }
+  })
+}

@@ -1,0 +1,48 @@
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { routes } from '@/lib/common/routes'
+import { hasEnded, type RunSummary } from '@/lib/common/run'
+import { listed } from '@/lib/common/words'
+import { AutoRefresh } from '../ui/refresh'
+import { Status } from '../ui/status'
+import { Table, Td, Th, Tr } from '../ui/table'
+import { Elapsed, RelativeTime } from '../ui/time'
+
+export function RunTable({ runs }: { runs: readonly RunSummary[] }): ReactNode {
+  const head = (
+    <>
+      <Th>Run</Th>
+      <Th>Status</Th>
+      <Th className="max-md:hidden">Project</Th>
+      <Th className="max-md:hidden">By</Th>
+      <Th className="max-sm:hidden">Started</Th>
+      <Th className="text-right max-md:hidden">Took</Th>
+    </>
+  )
+  return (
+    <Table label="Runs" head={head}>
+      {runs.some((run) => !hasEnded(run.status)) && <AutoRefresh />}
+      {runs.map((run) => (
+        <Tr key={run.id}>
+          <Td className="wrap-anywhere">
+            <Link href={routes.run(run.id)} prefetch={false} className="link-quiet">
+              {run.title}
+            </Link>
+            {run.error && <p className="line-clamp-1 max-w-md text-xs text-muted">{run.error.message}</p>}
+          </Td>
+          <Td>
+            <Status state={run.status} />
+          </Td>
+          <Td className="text-muted max-md:hidden">{listed(run.projects, 'and', 2)}</Td>
+          <Td className="text-muted max-md:hidden">{run.actor}</Td>
+          <Td className="text-muted max-sm:hidden">
+            <RelativeTime at={run.createdAt} />
+          </Td>
+          <Td className="text-right text-muted max-md:hidden">
+            <Elapsed from={run.createdAt} to={run.endedAt} />
+          </Td>
+        </Tr>
+      ))}
+    </Table>
+  )
+}

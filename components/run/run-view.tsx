@@ -1,0 +1,98 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { routes } from '@/lib/common/routes'
+import { hasEnded, type Run } from '@/lib/common/run'
+import { useAction } from '../hooks/use-action'
+import { useConsole } from '../shell/console-context'
+import { Button, ButtonLink } from '../ui/button'
+import { Dialog, DialogActions } from '../ui/dialog'
+import { FailureNotice } from '../ui/failure'
+import { Meter } from '../ui/meter'
+import { Notice } from '../ui/notice'
+import { PageHeader } from '../ui/page'
+import { Status } from '../ui/status'
+import { Elapsed, Time } from '../ui/time'
+import { changesOfRun, type ChangeHeading } from './run-changes'
+import { RunOutcome } from './run-outcome'
+import { StepList } from './step-list'
+import { useLiveRun } from './use-live-run'
+
+function CancelRun({ id }: { id: string }): ReactNode {
+  const { actions, readOnlyReason } = useConsole()
+  const { run, pending, failure } = useAction()
+  return (
+    <Dialog
+      title="Cancel this run?"
+      description="No further step starts. A call that Google already has goes on, and a replacement that has deleted its resource still makes the new one. Nothing is undone."
+      trigger={<Button disabledReason={readOnlyReason}>Cancel run</Button>}
+    >
+      {failure && <FailureNotice failure={failure} />}
+      <DialogActions dismiss="Keep running">
+        <Button variant="danger" pending={pending} onClick={() => run(() => actions.cancel(id))}>
+          Cancel the run
+        </Button>
+      </DialogActions>
+    </Dialog>
+  )
+}
+
+interface RunViewProps {
+  initial: Run
+  /** The plan's changes that have calls. */
+  headings: ChangeHeading[]
+  /** Buttons for a run that has ended, such as a revert. The page is rendered again at that moment. */
+  endedActions?: ReactNode
+}
+
+export function RunView({ initial, headings, endedActions }: RunViewProps): ReactNode {
+  const { run, isConnected } = useLiveRun(initial)
+  const changes = changesOfRun(run, headings)
+  const ended = hasEnded(run.status)
+  const done = run.steps.filter((step) => step.status === 'succeeded').length
+  return (
+    <>
+      <PageHeader
+        title={run.title}
+        crumbs={[{ label: 'Activity', href: routes.activity() }]}
+        status={
+          <span role="status" aria-label="Run status">
+            <Status state={run.status} />
+          </span>
+        }
+        description={
+          <>
+            Applied by {run.actor} · <Time at={run.createdAt} /> · <Elapsed from={run.createdAt} to={run.endedAt} />
+          </>
+        }
+        actions={
+          <>
+            <ButtonLink href={routes.plan(run.planId)}>View plan</ButtonLink>
+            {ended ? endedActions : !run.cancelRequested && <CancelRun id={run.id} />}
+          </>
+        }
+      />
+      {!isConnected && (
+        <Notice tone="warn" role="status" title="Reconnecting to the server">
+          The run does not depend on this page, and goes on after a restart. If this lasts, reload: your sign-in may
+          have expired.
+        </Notice>
+      )}
+      {run.status === 'queued' && run.startAt && (
+        <Notice tone="accent" title="Scheduled">
+          It starts at <Time at={run.startAt} />, if the plan still holds then.
+        </Notice>
+      )}
+      {!ended && run.cancelRequested && (
+        <Notice role="status" title="Cancelling">
+          Waiting for the calls that Google already has.
+        </Notice>
+      )}
+      {ended && <RunOutcome run={run} changes={changes} />}
+      {!ended && run.steps.length > 1 && (
+        <Meter label="Steps done" value={done} max={run.steps.length} text={`${done} of ${run.steps.length}`} />
+      )}
+      <StepList changes={changes} />
+    </>
+  )
+}

@@ -1,0 +1,120 @@
+'use client'
+
+import { BadgeCheck, Hourglass } from 'lucide-react'
+import Link from 'next/link'
+import { useState, type ReactNode } from 'react'
+import { kindInWords } from '@/lib/common/plan-summary'
+import { routes } from '@/lib/common/routes'
+import type { Step } from '@/lib/common/run'
+import { ActionBadge } from '../plan/badges'
+import { Badge } from '../ui/badge'
+import { Select } from '../ui/input'
+import { ProgressBar } from '../ui/meter'
+import { Panel } from '../ui/panel'
+import { ShowMore } from '../ui/show-more'
+import { StatusIcon, statusInWords } from '../ui/status'
+import { Elapsed } from '../ui/time'
+import type { RunChange } from './run-changes'
+
+/** A job, unlike an operation, has a page of its own. */
+const JOB_ID = /^projects\/[^/]+\/\w+Jobs\/[^/]+$/
+
+function StepRow({ step }: { step: Step }): ReactNode {
+  const { status, summary, progress, detail, waitingFor, operation, error, startedAt, endedAt } = step
+  const isRunning = status === 'running'
+  return (
+    <li className="flex gap-2.5 [&>svg]:mt-0.5">
+      <StatusIcon state={status} />
+      <div className="flex min-w-0 flex-1 flex-col gap-1 wrap-anywhere">
+        <div className="flex flex-wrap justify-between gap-x-3">
+          {summary}
+          <span className="text-xs leading-5 text-muted">
+            {statusInWords(status)}
+            {isRunning && progress !== undefined && ` · ${Math.round(progress)}%`}
+            {startedAt && (isRunning || endedAt) && (
+              <>
+                {' · '}
+                <Elapsed from={startedAt} to={endedAt} />
+              </>
+            )}
+          </span>
+        </div>
+        {isRunning && progress !== undefined && <ProgressBar label={summary} value={progress} />}
+        {detail && <p className="text-xs">{detail}</p>}
+        {waitingFor && (
+          <p className="flex gap-1.5 text-xs text-warn">
+            <Hourglass className="mt-px size-3.5" />
+            Waiting for {waitingFor}
+          </p>
+        )}
+        {error && <p className="text-xs text-danger">{error.message}</p>}
+        {operation && (
+          <p className="font-mono text-xs text-muted">
+            {JOB_ID.test(operation) ? (
+              <Link href={routes.resource(operation)} prefetch={false} className="link">
+                {operation}
+              </Link>
+            ) : (
+              operation
+            )}
+          </p>
+        )}
+      </div>
+    </li>
+  )
+}
+
+function ChangeSteps({ change }: { change: RunChange }): ReactNode {
+  const { id, name, action, status, hasPage } = change
+  const exists = action === 'delete' ? status !== 'succeeded' : action !== 'create' || status === 'succeeded'
+  return (
+    <div className="flex flex-col gap-3 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-2">
+        <ActionBadge action={action} />
+        <h3 className="font-medium wrap-anywhere">
+          {hasPage && exists ? (
+            <Link href={routes.resource(id)} prefetch={false} className="link-quiet">
+              {name}
+            </Link>
+          ) : (
+            name
+          )}
+        </h3>
+        <span className="mr-auto text-xs text-muted">{kindInWords(change.kind)}</span>
+        {change.isVerified && (
+          <Badge tone="ok">
+            <BadgeCheck />
+            Verified
+          </Badge>
+        )}
+      </div>
+      <ol className="flex flex-col gap-3">
+        {change.steps.map((step, index) => (
+          <StepRow key={index} step={step} />
+        ))}
+      </ol>
+    </div>
+  )
+}
+
+export function StepList({ changes }: { changes: readonly RunChange[] }): ReactNode {
+  const [only, setOnly] = useState('')
+  const statuses = [...new Set([...changes.map((change) => change.status), only])].filter(Boolean).sort()
+  const having = (status: string): RunChange[] => changes.filter((change) => !status || change.status === status)
+  const filter = changes.length > 4 && (
+    <Select aria-label="Show" value={only} onChange={(event) => setOnly(event.target.value)}>
+      {['', ...statuses].map((status) => (
+        <option key={status} value={status}>
+          {statusInWords(status || 'all')} ({having(status).length.toLocaleString('en-US')})
+        </option>
+      ))}
+    </Select>
+  )
+  return (
+    <Panel title="Steps" actions={filter} flush>
+      <div className="divide-y">
+        <ShowMore items={having(only)}>{(change) => <ChangeSteps key={change.id} change={change} />}</ShowMore>
+      </div>
+    </Panel>
+  )
+}

@@ -1,0 +1,100 @@
+'use client'
+
+import clsx from 'clsx'
+import { Menu, X } from 'lucide-react'
+import Link from 'next/link'
+import { usePathname, useRouter, useSearchParams } from 'next/navigation'
+import { useState, type ReactNode } from 'react'
+import { routes, withQuery } from '@/lib/common/routes'
+import { Button } from '../ui/button'
+import { Logo } from '../ui/logo'
+import { ProjectSwitcher } from './project-switcher'
+import { useProject } from './use-project'
+
+export interface NavItem {
+  label: string
+  href: string
+  icon: ReactNode
+  /** Items of one group stand together under its name. */
+  group?: string
+  /** A pattern for further paths that belong to this item, such as a kind's resources. */
+  alsoAt?: string
+}
+
+function isCurrent({ href, alsoAt }: NavItem, pathname: string): boolean {
+  return (
+    pathname === href || pathname.startsWith(`${href}/`) || (alsoAt !== undefined && new RegExp(alsoAt).test(pathname))
+  )
+}
+
+interface SidebarProps {
+  items: NavItem[]
+  /** Shown under the project switcher. */
+  tools?: ReactNode
+  footer: ReactNode
+}
+
+/** A column on a wide screen; on a phone, a bar that unfolds. */
+export function Sidebar({ items, tools, footer }: SidebarProps): ReactNode {
+  const router = useRouter()
+  const pathname = usePathname()
+  const query = useSearchParams()
+  const project = useProject()
+  const [unfoldedAt, setUnfoldedAt] = useState<string>()
+  const unfolded = unfoldedAt === pathname
+  const fold = (): void => setUnfoldedAt(undefined)
+  const current = items.find((item) => isCurrent(item, pathname))
+
+  function chooseProject(chosen: string | undefined): void {
+    const filters = current?.href === pathname ? Object.fromEntries(query) : {}
+    router.push(withQuery(current?.href ?? routes.home(), { ...filters, project: chosen, pageToken: undefined }))
+    fold()
+  }
+
+  return (
+    <header className="z-30 flex shrink-0 flex-col border-b lg:sticky lg:top-0 lg:h-dvh lg:w-56 lg:border-r lg:border-b-0">
+      <div className="flex h-12 shrink-0 items-center gap-3 px-4">
+        <Link href={routes.home({ project })} className="flex" onClick={fold}>
+          <Logo />
+        </Link>
+        <span className="ml-auto truncate text-muted lg:hidden">{project ?? 'All projects'}</span>
+        <Button
+          variant="ghost"
+          size="icon"
+          aria-label="Menu"
+          aria-expanded={unfolded}
+          className="lg:hidden"
+          onClick={unfolded ? fold : () => setUnfoldedAt(pathname)}
+        >
+          {unfolded ? <X /> : <Menu />}
+        </Button>
+      </div>
+      <div className={clsx('min-h-0 flex-1 flex-col gap-2 px-2.5 pb-2.5 lg:flex', unfolded ? 'flex' : 'hidden')}>
+        <ProjectSwitcher project={project} onChoose={chooseProject} />
+        {tools}
+        <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto py-1">
+          {[...new Set(items.map((item) => item.group))].map((group) => (
+            <div key={group ?? ''} className="flex flex-col gap-px">
+              {group && <p className="px-2.5 pb-1 text-xs text-muted">{group}</p>}
+              {items
+                .filter((item) => item.group === group)
+                .map((item) => (
+                  <Link
+                    key={item.href}
+                    href={withQuery(item.href, { project })}
+                    aria-current={item === current ? 'page' : undefined}
+                    onClick={fold}
+                    className="flex h-8 items-center gap-2.5 rounded-md px-2.5 -outline-offset-2 hover:bg-line/50 aria-[current]:bg-line/70 aria-[current]:font-semibold [&>svg]:text-muted aria-[current]:[&>svg]:text-accent"
+                  >
+                    {item.icon}
+                    {item.label}
+                  </Link>
+                ))}
+            </div>
+          ))}
+        </nav>
+        {footer}
+      </div>
+    </header>
+  )
+}
