@@ -3,9 +3,10 @@ import { makeRef, relativeLink, SCOPE_SEGMENTS, type Ref } from './model/ref'
 import { nodeGroup } from './node-group'
 import { nodeTemplate } from './node-template'
 import { patchDeployment } from './patch-deployment'
+import { resourcePolicy } from './resource-policy'
 
 /** Every kind, each after those that it refers to. */
-export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup, patchDeployment]
+export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup, resourcePolicy, patchDeployment]
 
 export function findKind(name: string): Kind | undefined {
   return KINDS.find((kind) => kind.name.toLowerCase() === name.toLowerCase())

@@ -5,8 +5,17 @@ import { didYouMean } from './model/nearest'
 
 const allTimeZones = (): string[] => ['UTC', ...Intl.supportedValuesOf('timeZone')]
 
+/** By their lower case. Asking `Intl` is slow, and a large plan names the same few zones over and over. */
+const knownZones = new Map<string, string>()
+
 /** An IANA name in its own letter case. An alias such as `Asia/Kolkata` stays itself; an offset is not a zone. */
 export function timeZoneNamed(text: string): string | undefined {
+  const name = knownZones.get(text.toLowerCase()) ?? lookUpZone(text)
+  if (name) knownZones.set(text.toLowerCase(), name)
+  return name
+}
+
+function lookUpZone(text: string): string | undefined {
   if (!/^[a-z][\w+/-]*$/i.test(text)) return undefined
   try {
     const { timeZoneId } = Temporal.Now.zonedDateTimeISO(text)

@@ -1,0 +1,106 @@
+import { google, type GoogleRequest } from '@/lib/common/google'
+import type { JsonObject } from '@/lib/common/json'
+import { objectAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { counted, listed } from '@/lib/common/words'
+import { mergePatch } from '../compute/merge-patch'
+import type { Call, CallBuilder, ChangeContext, Updater } from '../model/kind'
+import { isRegion, type Ref } from '../model/ref'
+import { fields } from './fields'
+import { parseHolder, type HolderAddress } from './holders'
+import { gained, released, sidesOf } from './moves'
+import { policyParams } from './read'
+import { VM_START, VM_STOP } from './schedule-fields'
+import { CYCLE, PROPERTIES } from './snapshot-fields'
+import { HOLDER_NOUNS, PLACEMENT, SNAPSHOTS, typeOf } from './types'
+
+export const BETA_ONLY = [
+  `${PLACEMENT}.maxDistance`,
+  `${PLACEMENT}.tpuTopology`,
+  `${PLACEMENT}.sliceCount`,
+  `${PROPERTIES}.region`,
+]
+
+function apiFor(spec: JsonObject): (typeof google)['compute' | 'computeBeta']['resourcePolicies'] {
+  const needsBeta = BETA_ONLY.some((path) => valueAt(spec, path) !== undefined)
+  return (needsBeta ? google.computeBeta : google.compute).resourcePolicies
+}
+
+function nounOf(spec: JsonObject): string {
+  return typeOf(spec)?.label.toLowerCase() ?? 'resource policy'
+}
+
+type Verb = 'addResourcePolicies' | 'removeResourcePolicies'
+
+function holderRequest(verb: Verb, { id, project }: Ref, { type, location, name }: HolderAddress): GoogleRequest {
+  const params = { project, requestBody: { resourcePolicies: [id] } }
+  if (type === 'instances') return google.compute.instances[verb]({ ...params, zone: location, instance: name })
+  return isRegion(location)
+    ? google.compute.regionDisks[verb]({ ...params, region: location, disk: name })
+    : google.compute.disks[verb]({ ...params, zone: location, disk: name })
+}
+
+function holderCalls(verb: Verb, ref: Ref, paths: string[]): Call[] {
+  const doing = verb === 'addResourcePolicies' ? 'Attach to' : 'Detach from'
+  return paths
+    .flatMap((path) => parseHolder(path) ?? [])
+    .map((holder) => ({
+      request: holderRequest(verb, ref, holder),
+      summary: `${doing} ${HOLDER_NOUNS[holder.type]} ${holder.name} in ${holder.location}`,
+    }))
+}
+
+export const create: CallBuilder = ({ ref, target }) => {
+  const requestBody = { name: ref.name, ...without(target, 'attachments') }
+  return [
+    {
+      request: apiFor(target).insert({ project: ref.project, region: ref.location, requestBody }),
+      summary: `Create ${nounOf(target)} ${ref.name}`,
+    },
+    ...holderCalls('addResourcePolicies', ref, textsAt(target, 'attachments')),
+  ]
+}
+
+const patch: Updater = ({ ref, target, changed }, changes) => {
+  let body = mergePatch(changes, fields)
+  // Google documents sending the whole new cycle, which replaces the old one although the rest of a patch merges.
+  if (changed(CYCLE)) body = withValue(body, CYCLE, objectAt(target, CYCLE))
+  for (const path of [VM_START, VM_STOP]) {
+    if (changed(path) && !objectAt(target, path)) body = withValue(body, path, null)
+  }
+  const named = changes.map(({ path, label }) => (path.startsWith(CYCLE) ? 'snapshot times' : label.toLowerCase()))
+  return [
+    {
+      request: apiFor(target).patch({ ...policyParams(ref), requestBody: { name: ref.name, ...body } }),
+      summary: `Change ${listed([...new Set(named)])}`,
+    },
+  ]
+}
+
+const attachments: Updater = (context) => [
+  ...holderCalls('removeResourcePolicies', context.ref, released(sidesOf(context))),
+  ...holderCalls('addResourcePolicies', context.ref, gained(sidesOf(context))),
+]
+
+export const updates: Record<string, Updater> = { patch, attachments }
+
+function harmOfRemoval({ action, target }: ChangeContext): string {
+  const attaches = typeOf(target)?.attaches
+  const count = textsAt(target, 'attachments').length
+  const first = attaches && count > 0 ? `, once it is detached from ${counted(count, HOLDER_NOUNS[attaches.to])}` : ''
+  const outside = action === 'replace' ? ", outside the new policy's retention" : ''
+  const snapshots = target[SNAPSHOTS] ? ` The snapshots already taken stay${outside}.` : ''
+  return `Deletes the ${nounOf(target)}${first}.${snapshots}`
+}
+
+export const remove: CallBuilder = (context) => {
+  const { ref, target } = context
+  return [
+    ...holderCalls('removeResourcePolicies', ref, textsAt(target, 'attachments')),
+    {
+      request: google.compute.resourcePolicies.delete(policyParams(ref)),
+      summary: `Delete ${nounOf(target)} ${ref.name}`,
+      harm: harmOfRemoval(context),
+      effect: { exists: false },
+    },
+  ]
+}

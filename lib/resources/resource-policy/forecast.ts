@@ -1,0 +1,59 @@
+import { asJson } from '@/lib/common/json'
+import type { Forecast } from '@/lib/common/plan'
+import type { ChangeContext } from '../model/kind'
+import { describeInstanceSchedule, describeSnapshotCycle } from './describe'
+import { nextActions, zoneOfSchedule } from './instance-schedule'
+import { nextSnapshots, snapshotsKept } from './snapshots'
+import type { InstanceSchedule, ResourcePolicy } from './types'
+
+const RUNS_SHOWN = 10
+
+/** What a schedule's `forecast` holds. The other types of policy have none. */
+export interface PolicyForecast {
+  /** The schedule in words. */
+  schedule: string
+  timeZone: string
+  /** Where the forecast starts. */
+  from: string
+  /** Snapshots, or VM starts. */
+  nextRuns: string[]
+  nextStops?: string[]
+  /** For each disk. Unset in a snapshot schedule: they are kept forever. */
+  snapshotsKept?: number
+  retentionDays?: number
+  /** For working out the hours between starts and stops. */
+  instanceSchedule?: InstanceSchedule
+}
+
+function asText(instant: Date): string {
+  return instant.toISOString().replace('.000Z', 'Z')
+}
+
+export function policyForecast(policy: ResourcePolicy, from: Date): PolicyForecast | undefined {
+  const { snapshotSchedulePolicy: snapshots, instanceSchedulePolicy: instanceSchedule } = policy
+  if (snapshots) {
+    return {
+      schedule: describeSnapshotCycle(snapshots),
+      timeZone: 'UTC',
+      from: asText(from),
+      nextRuns: nextSnapshots(policy, from, RUNS_SHOWN).map(asText),
+      snapshotsKept: snapshotsKept(snapshots),
+      retentionDays: snapshots.retentionPolicy?.maxRetentionDays ?? undefined,
+    }
+  }
+  if (!instanceSchedule) return undefined
+  return {
+    schedule: describeInstanceSchedule(instanceSchedule),
+    timeZone: zoneOfSchedule(instanceSchedule),
+    from: asText(from),
+    nextRuns: nextActions(instanceSchedule, 'start', from, RUNS_SHOWN).map(asText),
+    nextStops: nextActions(instanceSchedule, 'stop', from, RUNS_SHOWN).map(asText),
+    instanceSchedule,
+  }
+}
+
+export function forecast({ action, live, target, now }: ChangeContext): Forecast | undefined {
+  const creationTimestamp = action === 'replace' ? undefined : live?.raw.creationTimestamp
+  const found = policyForecast(asJson({ ...target, creationTimestamp }), now)
+  return found && asJson(found)
+}

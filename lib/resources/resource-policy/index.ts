@@ -1,0 +1,47 @@
+import type { Kind } from '../model/kind'
+import { COMPUTE_NAME, makeRef } from '../model/ref'
+import { create, remove, updates } from './calls'
+import { check, rules } from './checks'
+import { alternatives, fields } from './fields'
+import { forecast } from './forecast'
+import { runsAfter } from './moves'
+import { presets, starter } from './presets'
+import { list, read } from './read'
+import { resolve } from './resolve'
+
+const TWENTY_MINUTES = 20 * 60_000
+
+export const resourcePolicy: Kind = {
+  name: 'ResourcePolicy',
+  label: 'Resource policy',
+  plural: 'Resource policies',
+  slug: 'resource-policies',
+  about: 'Schedules that snapshot disks or start and stop VMs, and rules for where VMs are placed.',
+  identity: { scope: 'region', collection: 'resourcePolicies', name: COMPUTE_NAME },
+  googleType: 'compute_beta.ResourcePolicy',
+  ignoredPaths: ['region'],
+  sections: {
+    basics: { label: 'Policy' },
+    snapshots: { label: 'Snapshots' },
+    snapshotProperties: { label: 'Labels and storage', advanced: true },
+    vmSchedule: { label: 'Starts and stops' },
+    placement: { label: 'Placement' },
+    workload: { label: 'Workload' },
+    attachments: { label: 'Attachments' },
+  },
+  fields,
+  alternatives,
+  starter,
+  presets,
+  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+  read,
+  list: (cloud, project) => list(cloud, project, (place, name) => makeRef(resourcePolicy, place, name)),
+  resolve,
+  rules,
+  check,
+  create,
+  updates,
+  delete: remove,
+  forecast,
+  runsAfter,
+}

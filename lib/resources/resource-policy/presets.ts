@@ -1,0 +1,61 @@
+import type { JsonObject } from '@/lib/common/json'
+import type { Preset } from '../model/kind'
+import { CONSISTENCY, PLACEMENT, SNAPSHOTS, VM_SCHEDULE, WORKLOAD } from './types'
+
+function snapshots(schedule: JsonObject, maxRetentionDays: number): JsonObject {
+  return { schedule, retentionPolicy: { maxRetentionDays } }
+}
+
+const nightly = snapshots({ dailySchedule: { daysInCycle: 1, startTime: '04:00' } }, 14)
+// The form fills in the viewer's time zone.
+const officeHours = {
+  vmStartSchedule: { schedule: '0 8 * * MON-FRI' },
+  vmStopSchedule: { schedule: '0 19 * * MON-FRI' },
+}
+
+/** What each type of policy starts with in the form. */
+export const SEEDS: Record<string, JsonObject> = {
+  [SNAPSHOTS]: nightly,
+  [VM_SCHEDULE]: officeHours,
+  [PLACEMENT]: { availabilityDomainCount: 3 },
+  [CONSISTENCY]: {},
+  [WORKLOAD]: { type: 'HIGH_AVAILABILITY' },
+}
+
+export const starter: JsonObject = { [SNAPSHOTS]: nightly }
+
+export const presets: Preset[] = [
+  { label: 'Daily backups', hint: 'A snapshot every day, kept for two weeks', spec: starter },
+  {
+    label: 'Database backups',
+    hint: 'A snapshot every 4 hours, kept for three days',
+    spec: { [SNAPSHOTS]: snapshots({ hourlySchedule: { hoursInCycle: 4, startTime: '00:00' } }, 3) },
+  },
+  {
+    label: 'Weekly archive',
+    hint: 'A snapshot every week, kept for a year',
+    spec: { [SNAPSHOTS]: snapshots({ weeklySchedule: { dayOfWeeks: [{ day: 'SUNDAY', startTime: '12:00' }] } }, 365) },
+  },
+  { label: 'Office hours', hint: 'VMs run from 08:00 to 19:00 on weekdays', spec: { [VM_SCHEDULE]: officeHours } },
+  {
+    label: 'Stop every night',
+    hint: 'VMs stop at 20:00, and people start them when needed',
+    spec: { [VM_SCHEDULE]: { vmStopSchedule: { schedule: '0 20 * * *' } } },
+  },
+  {
+    label: 'Spread for availability',
+    hint: 'VMs in three availability domains',
+    spec: { [PLACEMENT]: SEEDS[PLACEMENT] },
+  },
+  {
+    label: 'Compact for latency',
+    hint: 'VMs as close together as Google can',
+    spec: { [PLACEMENT]: { collocation: 'COLLOCATED' } },
+  },
+  { label: 'Consistent disks', hint: 'Disks that replicate as one', spec: { [CONSISTENCY]: {} } },
+  {
+    label: 'Training workload',
+    hint: 'An instance group within one block',
+    spec: { [WORKLOAD]: { type: 'HIGH_THROUGHPUT', maxTopologyDistance: 'BLOCK' } },
+  },
+]

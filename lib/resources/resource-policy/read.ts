@@ -1,0 +1,65 @@
+import { google, type compute_beta } from '@/lib/common/google'
+import { asJson, type JsonObject } from '@/lib/common/json'
+import { aggregate, computeState } from '../compute/listing'
+import type { Cloud } from '../model/cloud'
+import type { Listing, Sighting } from '../model/kind'
+import { lastSegment, type Place, type Ref } from '../model/ref'
+import { holdersOf } from './holders'
+import { typeOf } from './types'
+
+// v1 leaves some fields out of its answers, and a replacement would then lose them.
+const api = google.computeBeta.resourcePolicies
+
+export function policyParams({ project, location, name }: Place & { name: string }): {
+  project: string
+  region?: string
+  resourcePolicy: string
+} {
+  return { project, region: location, resourcePolicy: name }
+}
+
+/** One policy of a region, without its attachments. */
+export async function readPolicy(cloud: Cloud, place: Place, idOrName: string): Promise<JsonObject | undefined> {
+  const name = lastSegment(idOrName)
+  const policy = await cloud.one({
+    get: api.get(policyParams({ ...place, name })),
+    list: api.list({ project: place.project, region: place.location }),
+    itemsOf: (page) => page.items,
+    name,
+  })
+  return policy && asJson(policy)
+}
+
+/** A policy doesn't list its users, and its type isn't known yet: both lists start now, to spare a round trip. */
+function startListingHolders(cloud: Cloud, project: string): void {
+  // A failure is met by whoever needs the list.
+  for (const type of ['disks', 'instances'] as const) holdersOf(cloud, project, type).catch(() => {})
+}
+
+async function sighting(cloud: Cloud, ref: Ref, policy: compute_beta.Schema$ResourcePolicy): Promise<Sighting> {
+  const raw = asJson(policy)
+  const attaches = typeOf(raw)?.attaches
+  const holders = attaches && (await holdersOf(cloud, ref.project, attaches.to))
+  const spec = holders?.gapIn(ref.location) ? raw : { ...raw, attachments: holders?.byPolicy.get(ref.id) ?? [] }
+  return { ref, raw, spec, ...computeState(policy) }
+}
+
+export async function read(cloud: Cloud, ref: Ref): Promise<Sighting | undefined> {
+  startListingHolders(cloud, ref.project)
+  const policy = await readPolicy(cloud, ref, ref.name)
+  return policy && sighting(cloud, ref, policy)
+}
+
+export async function list(
+  cloud: Cloud,
+  project: string,
+  refOf: (place: Place, name: string) => Ref,
+): Promise<Listing> {
+  startListingHolders(cloud, project)
+  const request = api.aggregatedList({ project, returnPartialSuccess: true })
+  const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.resourcePolicies)
+  const sightings = items.map(({ item, location }) =>
+    sighting(cloud, refOf({ project, location }, item.name ?? ''), item),
+  )
+  return { sightings: await Promise.all(sightings), unreachable }
+}

@@ -1,0 +1,201 @@
+import { isObject } from '@/lib/common/json'
+import { quoted } from '@/lib/common/words'
+import { locationsOf } from '../compute/locations'
+import { field, WITH_ITS_LIST } from '../model/builders'
+import type { Alternatives, ChangeQuestion, Field, Lookup } from '../model/field'
+import { COMPUTE_NAME, isRegion } from '../model/ref'
+import { LABEL_RULES, matching } from '../model/schemas'
+import { dayName } from '../patch-deployment/describe'
+import { WEEKDAYS } from '../patch-deployment/schedule'
+import { patched, REPLACE } from './change-rules'
+import { SNAPSHOTS } from './types'
+import { clockText, HOUR } from './wall-clock'
+
+export const CYCLE = `${SNAPSHOTS}.schedule`
+export const HOURLY = `${CYCLE}.hourlySchedule`
+export const DAILY = `${CYCLE}.dailySchedule`
+export const WEEKLY = `${CYCLE}.weeklySchedule`
+export const RETENTION = `${SNAPSHOTS}.retentionPolicy`
+export const PROPERTIES = `${SNAPSHOTS}.snapshotProperties`
+export const MULTI_REGIONS = ['us', 'eu', 'asia']
+
+function checkWholeHour(text: string): string | undefined {
+  if (/^([01]?\d|2[0-3]):00$/.test(text)) return undefined
+  const [, hour, rest] = /^(\d\d?)(?::(\d\d(?::\d\d)?))?$/.exec(text.trim()) ?? []
+  if (!hour || Number(hour) > 24) return `must be a whole hour in UTC, from 00:00 to 23:00, not ${quoted(text)}.`
+  const hours = /[1-9]/.test(rest ?? '') ? [Number(hour), Number(hour) + 1] : [Number(hour)]
+  return `must be a whole hour in UTC, not ${quoted(text)}. Use ${hours.map((whole) => clockText(whole * HOUR)).join(' or ')}.`
+}
+
+function startTime(declared: Pick<Field, 'path' | 'help' | 'change'> & Partial<Field>): Field {
+  return field.text({
+    label: 'Start time',
+    required: true,
+    check: checkWholeHour,
+    spelling: (text) => text.padStart(5, '0'),
+    ...declared,
+  })
+}
+
+const suggestStorage: Lookup = async (cloud, { project }) => [
+  ...MULTI_REGIONS.map((value) => ({ value, hint: 'multi-region' })),
+  ...(await locationsOf(cloud, project, 'region')).map((value) => ({ value })),
+]
+
+function retentionWarning({ before, after }: ChangeQuestion): string {
+  if (before === null) {
+    return "Google's manual is unclear on whether retention can be added to an existing schedule. If it can't, the run says so; then replace the policy."
+  }
+  return after === null
+    ? 'From now on snapshots are kept forever. Google documents no way to remove retention, so the run checks that it went.'
+    : 'The new retention holds for snapshots taken from now on. Earlier ones keep the old.'
+}
+
+const cycle = { section: 'snapshots', change: patched() }
+const fixed = { section: 'snapshotProperties', change: REPLACE }
+
+export const snapshotFields: Field[] = [
+  field.group({
+    ...cycle,
+    path: CYCLE,
+    label: 'Snapshot frequency',
+    help: 'One of hourlySchedule, dailySchedule and weeklySchedule.',
+    required: true,
+  }),
+  field.number({
+    ...cycle,
+    path: `${HOURLY}.hoursInCycle`,
+    label: 'Hours between snapshots',
+    help: '1, 2, 3, 4, 6, 8 or 12 keeps the same times every day.',
+    required: true,
+    min: 1,
+    max: 23,
+    unit: 'hours',
+  }),
+  startTime({
+    ...cycle,
+    path: `${HOURLY}.startTime`,
+    help: 'The hour from which the interval counts. Google keeps it in UTC.',
+    control: { type: 'custom', name: 'snapshot-hour' },
+  }),
+  field.number({
+    ...cycle,
+    path: `${DAILY}.daysInCycle`,
+    label: 'Days between snapshots',
+    help: 'Always 1, which is sent when it is left out. For fewer snapshots, use a weekly schedule.',
+    min: 1,
+    max: 1,
+    control: { type: 'hidden' },
+  }),
+  startTime({
+    ...cycle,
+    path: `${DAILY}.startTime`,
+    help: 'The snapshot starts within this hour. Google keeps it in UTC.',
+    control: { type: 'custom', name: 'snapshot-hour' },
+  }),
+  field.rows({
+    ...cycle,
+    path: `${WEEKLY}.dayOfWeeks`,
+    label: 'Snapshot days',
+    help: 'One to seven days, each once. Google keeps the day and the hour in UTC.',
+    itemLabel: 'day',
+    required: true,
+    min: 1,
+    max: 7,
+    canonical: (days) =>
+      Array.isArray(days)
+        ? days.toSorted((a, b) => {
+            const [first = 0, second = 0] = [a, b].map((entry) =>
+              WEEKDAYS.findIndex((day) => isObject(entry) && entry.day === day),
+            )
+            return first - second
+          })
+        : days,
+    columns: [
+      field.choice({
+        path: 'day',
+        label: 'Day',
+        help: 'In UTC.',
+        required: true,
+        options: WEEKDAYS.map((value) => ({ value, label: dayName(value) })),
+        change: WITH_ITS_LIST,
+      }),
+      startTime({ path: 'startTime', help: 'A whole hour in UTC.', change: WITH_ITS_LIST }),
+    ],
+  }),
+  field.number({
+    path: `${RETENTION}.maxRetentionDays`,
+    section: 'snapshots',
+    label: 'Retention',
+    help: 'An older snapshot is deleted once a newer one exists. Unset: they are kept forever.',
+    min: 1,
+    unit: 'days',
+    placeholder: 'Forever',
+    change: patched(retentionWarning),
+  }),
+  field.choice({
+    ...cycle,
+    path: `${RETENTION}.onSourceDiskDelete`,
+    label: 'Snapshots of a deleted disk',
+    help: 'What becomes of the snapshots of a disk that no longer exists.',
+    options: [
+      { value: 'KEEP_AUTO_SNAPSHOTS', label: 'Keep them', hint: 'Until someone deletes them' },
+      { value: 'APPLY_RETENTION_POLICY', label: 'Let them expire', hint: 'As if the disk were still there' },
+    ],
+    serverDefault: 'KEEP_AUTO_SNAPSHOTS',
+  }),
+  field.map({
+    path: `${PROPERTIES}.labels`,
+    section: 'snapshotProperties',
+    label: 'Snapshot labels',
+    help: 'Put on each snapshot that is taken from now on.',
+    rules: LABEL_RULES,
+    googleAddsKeys: true,
+    change: patched(),
+  }),
+  field.list({
+    ...fixed,
+    path: `${PROPERTIES}.storageLocations`,
+    label: 'Storage location',
+    help: "One region or multi-region. Unset: as the project's snapshot settings say.",
+    max: 1,
+    suggest: suggestStorage,
+    check: (text) =>
+      MULTI_REGIONS.includes(text.toLowerCase()) || isRegion(text.toLowerCase())
+        ? undefined
+        : `must be us, eu, asia or a region such as us-central1, not ${quoted(text)}.`,
+    spelling: (text) => text.toLowerCase(),
+  }),
+  field.toggle({
+    ...fixed,
+    path: `${PROPERTIES}.guestFlush`,
+    label: 'Guest flush',
+    help: "Asks the VM's operating system to finish its writes first, for an application-consistent snapshot.",
+  }),
+  field.text({
+    ...fixed,
+    path: `${PROPERTIES}.chainName`,
+    label: 'Chain name',
+    help: 'Keeps these snapshots in an incremental chain of their own, as for separate billing.',
+    check: (text) =>
+      text === '' ? undefined : matching(COMPUTE_NAME.pattern, `A chain name ${COMPUTE_NAME.description}.`)(text),
+  }),
+  field.text({
+    ...fixed,
+    path: `${PROPERTIES}.region`,
+    label: 'Snapshot region',
+    help: 'Makes regional snapshots, which belong to this region, in place of global ones. Uses the beta API.',
+    suggest: async (cloud, { project }) => (await locationsOf(cloud, project, 'region')).map((value) => ({ value })),
+  }),
+]
+
+export const cycleAlternatives: Alternatives = {
+  label: 'Snapshot frequency',
+  section: 'snapshots',
+  required: true,
+  options: [
+    { path: HOURLY, label: 'Hourly', seed: { hoursInCycle: 6, startTime: '00:00' } },
+    { path: DAILY, label: 'Daily', seed: { daysInCycle: 1, startTime: '04:00' } },
+    { path: WEEKLY, label: 'Weekly', seed: { dayOfWeeks: [{ day: 'SUNDAY', startTime: '04:00' }] } },
+  ],
+}

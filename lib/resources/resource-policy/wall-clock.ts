@@ -1,0 +1,61 @@
+import { Temporal } from 'temporal-polyfill'
+
+export const MINUTE = 60_000
+export const HOUR = 60 * MINUTE
+export const DAY = 24 * HOUR
+export const WEEK = 7 * DAY
+
+/** A zone's offset around one day, and the instant at which it changes, if it does. */
+interface Offsets {
+  before: number
+  after: number
+  changesAt: number
+}
+
+// Asking Temporal about each firing would take seconds for a plan of 1,000 schedules, which mostly share their days.
+const known = new Map<string, Offsets>()
+const MOST_KNOWN = 20_000
+
+function lookUpOffsets(timeZone: string, day: number): Offsets {
+  const at = (instant: number): Temporal.ZonedDateTime =>
+    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(timeZone)
+  const [first, last] = [at((day - 1) * DAY), at((day + 2) * DAY)]
+  const [before, after] = [first.offsetNanoseconds / 1e6, last.offsetNanoseconds / 1e6]
+  const changesAt = before === after ? undefined : first.getTimeZoneTransition('next')?.epochMilliseconds
+  return { before, after, changesAt: changesAt ?? Infinity }
+}
+
+function offsetsAround(timeZone: string, time: number): Offsets {
+  const day = Math.floor(time / DAY)
+  const key = `${timeZone} ${day}`
+  const offsets = known.get(key) ?? lookUpOffsets(timeZone, day)
+  if (known.size >= MOST_KNOWN) known.clear()
+  known.set(key, offsets)
+  return offsets
+}
+
+/** What the zone's clocks show at an instant, as the milliseconds at which clocks in UTC show the same. */
+export function wallClockAt(instant: number, timeZone: string): number {
+  const { before, after, changesAt } = offsetsAround(timeZone, instant)
+  return instant + (instant < changesAt ? before : after)
+}
+
+/** The reverse. As Google has it, a skipped time is moved on by the gap, and a repeated one is its first pass. */
+export function instantOf(wallClock: number, timeZone: string): number {
+  const { before, after, changesAt } = offsetsAround(timeZone, wallClock)
+  return wallClock - (wallClock - Math.max(before, after) >= changesAt ? after : before)
+}
+
+export function startOfDay(time: number): number {
+  return Math.floor(time / DAY) * DAY
+}
+
+/** The remainder that is never negative. */
+export function modulo(value: number, size: number): number {
+  return ((value % size) + size) % size
+}
+
+/** `07:30` for that many milliseconds after a midnight. */
+export function clockText(time: number): string {
+  return new Date(modulo(time, DAY)).toISOString().slice(11, 16)
+}
