@@ -3,6 +3,8 @@ import { AppError, invalid } from '@/lib/common/errors'
 import { google } from '@/lib/common/google'
 import { quoted } from '@/lib/common/words'
 import { projectFault } from '@/lib/resources/manifest/address'
+import type { LiveResource } from '@/lib/resources/model/kind'
+import { forecastDeployment, type PatchForecast } from '@/lib/resources/patch-deployment/forecast'
 import { deploymentNameOf, zoneProgress } from '@/lib/resources/patch-deployment/job-progress'
 import {
   parseJobId,
@@ -74,4 +76,17 @@ export async function getPatchJob(runtime: Runtime, actor: Actor, id: string): P
     settings: { description, instanceFilter, patchConfig, duration, rollout },
     zones: zoneProgress(job, details),
   }
+}
+
+/** What a live deployment's coming jobs would do, and the warnings that a preview of it would give. */
+export async function forecastPatching(
+  runtime: Runtime,
+  actor: Actor,
+  { ref, spec }: LiveResource,
+): Promise<{ forecast: PatchForecast; warnings: string[] }> {
+  requireAccess(runtime, actor, 'viewer', [ref.project])
+  const warnings: string[] = []
+  const note = (_path: string, message: string): void => void warnings.push(message)
+  const planning = { cloud: cloudFor(runtime, actor), report: { problem: note, warn: note }, now: new Date() }
+  return { forecast: await forecastDeployment(planning, ref.project, spec), warnings }
 }

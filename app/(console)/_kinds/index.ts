@@ -1,9 +1,11 @@
 import type { KindPages } from './extension'
 import { nodeGroupPages } from './node-group'
 import { nodeTemplatePages } from './node-template'
+import { patchDeploymentPages } from './patch-deployment'
 
 /** By the kind's name. A kind needs no entry. */
 export const KIND_PAGES: Partial<Record<string, KindPages>> = {
   NodeTemplate: nodeTemplatePages,
   NodeGroup: nodeGroupPages,
+  PatchDeployment: patchDeploymentPages,
 }

@@ -55,7 +55,11 @@ function keepOnlyPicked(subject: Subject, spec: JsonObject, { alternatives, opti
   const holdsFields = kind.fields.some(
     (field) => isWithin(field.path, picked) && (field.group || field.path !== picked),
   )
-  return holdsFields && valueAt(rest, picked) === undefined ? withValue(rest, picked, {}) : rest
+  const isSwitchedOff = kind.fields.some(
+    ({ path, group, control }) =>
+      group && control.type === 'toggle' && picked.startsWith(`${path}.`) && !objectAt(rest, path),
+  )
+  return holdsFields && !isSwitchedOff && valueAt(rest, picked) === undefined ? withValue(rest, picked, {}) : rest
 }
 
 /** `ruledOut` are the paths whose conditions are known to fail. Hiding one field may hide another, so it recurs. */

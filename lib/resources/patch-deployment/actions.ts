@@ -102,7 +102,12 @@ const runPatches: Action<{ dryRun?: boolean }> = {
     }
     if (deployment.state === 'PAUSED')
       report.warn('id', 'The deployment is paused. This job runs all the same, and the schedule stays paused.')
-    const outcome = await startJob(asked, lastSegment(id), { ...deployment, dryRun: input.dryRun }, 'Start a patch job')
+    const outcome = await startJob(
+      asked,
+      lastSegment(id),
+      { ...deployment, dryRun: input.dryRun },
+      `Run the patches of ${lastSegment(id)}`,
+    )
     return { ...outcome, incarnation: deployment.createTime ?? undefined }
   },
 }
@@ -134,7 +139,7 @@ const rerunFailedPatches: Action<{ includeUnfinished?: boolean }> = {
       asked,
       jobName(job),
       { ...job, instanceFilter: { instances } },
-      `Patch ${counted(instances.length, 'VM')} again`,
+      `Re-run the patches of ${jobName(job)} on ${counted(instances.length, 'VM')}`,
     )
   },
 }
@@ -155,7 +160,7 @@ const cancelPatchJob: Action<unknown> = {
     )
     const call = {
       request: patchJobs.cancel({ name: asked.id, requestBody: {} }),
-      summary: 'Cancel the patch job',
+      summary: `Cancel a patch job of ${jobName(job)}`,
       effect: { find: patchJobs.get({ name: asked.id }), match: { state: 'CANCELED' } },
     }
     return { ref: refOf(asked, jobName(job)), calls: [call], timeoutMs: 10 * MINUTE_MS }

@@ -1,12 +1,11 @@
 import type { JsonObject } from '@/lib/common/json'
-import { objectAt, textAt, textsAt, valueAt } from '@/lib/common/paths'
+import { textAt, textsAt } from '@/lib/common/paths'
 import { quoted } from '@/lib/common/words'
 import { zonesOf } from '../compute/locations'
 import { isZero } from '../model/equality'
 import type { ChangeContext, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import type { Ref } from '../model/ref'
-import { SCRIPTS } from './script-fields'
 import { parseInstanceUri } from './targets'
 import type { InstanceFilter, PatchDeployment, RecurringSchedule } from './types'
 
@@ -43,7 +42,7 @@ function scheduleRules(
   if (frequency === 'WEEKLY' && !weekly?.dayOfWeek) {
     report.problem('recurringSchedule.weekly.dayOfWeek', 'A weekly schedule needs a day of the week.')
   }
-  if (frequency === 'MONTHLY' && !monthly?.monthDay && !monthly?.weekDayOfMonth) {
+  if (frequency === 'MONTHLY' && !monthly) {
     report.problem('recurringSchedule.monthly', 'A monthly schedule needs a day: either weekDayOfMonth or monthDay.')
   }
   if (startTime && endTime && Date.parse(endTime) <= Date.parse(startTime)) {
@@ -55,17 +54,9 @@ function scheduleRules(
 }
 
 export function rules(spec: JsonObject, report: Report, ref: Ref): void {
-  const { instanceFilter = {}, recurringSchedule, rollout }: PatchDeployment = spec
+  const { instanceFilter = {}, recurringSchedule }: PatchDeployment = spec
   filterRules(instanceFilter, report, ref)
   if (recurringSchedule) scheduleRules(recurringSchedule, report)
-  if (rollout && (rollout.disruptionBudget?.percent ?? rollout.disruptionBudget?.fixed) == null) {
-    report.problem('rollout.disruptionBudget', 'A rollout needs a disruption budget: either percent or fixed.')
-  }
-  for (const { path, label } of SCRIPTS) {
-    if (objectAt(spec, path) && !valueAt(spec, `${path}.localPath`) && !objectAt(spec, `${path}.gcsObject`)) {
-      report.problem(`${path}.localPath`, `The ${label} needs either localPath or gcsObject.`)
-    }
-  }
 }
 
 /** Google stores a misspelt zone without a word, and it then matches nothing. */

@@ -34,21 +34,25 @@ export async function previewRollout(
   return rollout
 }
 
-export function scheduleForecast(
+/** A deployment's next runs and its rollout, with warnings of what is legal but probably not meant. */
+export async function forecastDeployment(
+  planning: Pick<Planning, 'cloud' | 'report' | 'now'>,
+  project: string,
   spec: PatchDeployment & { paused?: boolean },
-  from: Date,
-): Omit<PatchForecast, 'rollout'> {
-  const runs = nextRuns(spec, from, RUNS_SHOWN).map((run) => run.toISOString().replace('.000Z', 'Z'))
+): Promise<PatchForecast> {
+  const { now, report } = planning
+  warnOfSchedule(spec, now, report)
+  const runs = nextRuns(spec, now, RUNS_SHOWN).map((run) => run.toISOString().replace('.000Z', 'Z'))
   return {
     schedule: describeSchedule(spec),
     timeZone: spec.recurringSchedule?.timeZone?.id ?? undefined,
     ...(spec.paused ? { nextRuns: [], runsIfResumed: runs } : { nextRuns: runs }),
+    rollout: await previewRollout(planning, project, spec),
   }
 }
 
 export async function forecast(context: ChangeContext): Promise<Forecast | undefined> {
-  const { action, ref, target, now, report } = context
-  if (action === 'delete' || !target.instanceFilter) return undefined
-  warnOfSchedule(target, now, report)
-  return asJson({ ...scheduleForecast(target, now), rollout: await previewRollout(context, ref.project, target) })
+  const { action, ref, target } = context
+  const willExist = action !== 'delete' && target.instanceFilter !== undefined
+  return willExist ? asJson(await forecastDeployment(context, ref.project, target)) : undefined
 }

@@ -81,7 +81,7 @@ export const packageFields: Field[] = [
     section: 'windowsUpdate',
     label: 'GooGet',
     help: "Updates Google's guest packages on Windows. It has no settings: in a file it is {}.",
-    control: { type: 'custom', name: 'goo-switch' },
+    control: { type: 'toggle' },
     presenceMatters: true,
     change: IN_PLACE,
   }),

@@ -1,8 +1,11 @@
+import type { JsonObject } from '@/lib/common/json'
 import { field } from '../model/builders'
 import type { Alternatives, Field } from '../model/field'
 import { IN_PLACE } from './calls'
 
 const common = { section: 'rollout', change: IN_PLACE }
+const hasRollout = (spec: JsonObject): boolean => spec.rollout != null
+const BUDGET_HELP = 'How many VMs of one zone may be down at once.'
 const SECONDS = /^\d{1,9}(\.\d{1,9})?s$/
 const UNIT_SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1, '': 1 }
 
@@ -16,7 +19,7 @@ function checkDuration(text: string): string | undefined {
 export const rolloutFields: Field[] = [
   field.group({
     path: 'rollout',
-    label: 'Rollout',
+    label: 'Gradual rollout',
     help: 'Google has no default limit: without a rollout, every VM is patched at the same time.',
     control: { type: 'custom', name: 'rollout-switch' },
     ...common,
@@ -30,7 +33,15 @@ export const rolloutFields: Field[] = [
       { value: 'CONCURRENT_ZONES', label: 'All zones together', hint: 'Ends sooner' },
     ],
     required: true,
-    shownWhen: (spec) => spec.rollout != null,
+    shownWhen: hasRollout,
+    ...common,
+  }),
+  field.group({
+    path: 'rollout.disruptionBudget',
+    label: 'Disruption budget',
+    help: BUDGET_HELP,
+    required: true,
+    shownWhen: hasRollout,
     ...common,
   }),
   field.number({
@@ -77,7 +88,8 @@ export const rolloutFields: Field[] = [
 
 export const budgetAlternatives: Alternatives = {
   label: 'Disruption budget',
-  help: 'How many VMs of one zone may be down at once.',
+  help: BUDGET_HELP,
+  required: true,
   section: 'rollout',
   options: [
     { path: 'rollout.disruptionBudget.percent', label: 'A percentage', seed: 25 },

@@ -181,6 +181,7 @@ export const scheduleAlternatives: Alternatives[] = [
   {
     label: 'Day',
     section: 'schedule',
+    required: true,
     options: [
       {
         path: 'recurringSchedule.monthly.weekDayOfMonth',

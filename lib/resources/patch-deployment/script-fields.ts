@@ -5,7 +5,7 @@ import type { Alternatives, Field } from '../model/field'
 import { matching, numberSchema, parsing, Refusal } from '../model/schemas'
 import { IN_PLACE } from './calls'
 
-export interface Script {
+interface Script {
   path: string
   /** Like "Linux pre-patch script". */
   label: string
@@ -13,7 +13,7 @@ export interface Script {
   isWindows: boolean
 }
 
-export const SCRIPTS: Script[] = ['pre', 'post'].flatMap((step) =>
+const SCRIPTS: Script[] = ['pre', 'post'].flatMap((step) =>
   ['Linux', 'Windows'].map((system) => ({
     path: `patchConfig.${step}Step.${system.toLowerCase()}ExecStepConfig`,
     label: `${system} ${step}-patch script`,
@@ -34,12 +34,28 @@ function fieldsOf({ path, label, section, isWindows }: Script): Field[] {
   const shownWhen = (spec: JsonObject): boolean => objectAt(spec, path) !== undefined
   const example = isWindows ? 'C:\\scripts\\drain.ps1' : '/opt/scripts/drain.sh'
   return [
+    field.group({
+      path,
+      label,
+      help: `Runs on every ${isWindows ? 'Windows' : 'Linux'} VM that is patched.`,
+      control: { type: 'toggle' },
+      presenceMatters: true,
+      ...common,
+    }),
     field.text({
       path: `${path}.localPath`,
       label: `${label}: path`,
       help: 'An absolute path on the VM.',
       placeholder: example,
+      shownWhen,
       check: matching(isWindows ? /^([a-z]:)?[\\/]/i : /^\//, `must be absolute, like ${example}.`),
+      ...common,
+    }),
+    field.group({
+      path: `${path}.gcsObject`,
+      label: `${label}: Cloud Storage object`,
+      help: 'One version of an object.',
+      shownWhen,
       ...common,
     }),
     field.text({
@@ -95,8 +111,9 @@ function fieldsOf({ path, label, section, isWindows }: Script): Field[] {
 export const scriptFields: Field[] = SCRIPTS.flatMap(fieldsOf)
 
 export const scriptAlternatives: Alternatives[] = SCRIPTS.map(({ path, label, section }) => ({
-  label,
+  label: `${label}: source`,
   section,
+  required: true,
   options: [
     { path: `${path}.localPath`, label: 'A file on the VM' },
     { path: `${path}.gcsObject`, label: 'Cloud Storage', seed: {} },

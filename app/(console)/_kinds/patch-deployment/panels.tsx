@@ -1,0 +1,42 @@
+import type { ReactNode } from 'react'
+import { attempt } from '@/app/_lib/attempt'
+import { requireSession } from '@/app/_lib/session'
+import { ScheduleForecast } from '@/components/kinds/patch-deployment/forecast'
+import { JobList } from '@/components/kinds/patch-deployment/job-list'
+import { RolloutWaves } from '@/components/kinds/patch-deployment/rollout-waves'
+import { Notice } from '@/components/ui/notice'
+import { Panel } from '@/components/ui/panel'
+import { describeFilter, describeRollout } from '@/lib/resources/patch-deployment/describe'
+import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
+import { forecastPatching } from '@/lib/services/patch-jobs'
+import { ReadFailure } from '../../_lib/failed-page'
+import type { ResourceProps } from '../extension'
+
+export async function DeploymentPanels({ resource }: ResourceProps): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { value, failure } = await attempt(forecastPatching(runtime, actor, resource))
+  const { instanceFilter, rollout }: PatchDeployment = resource.spec
+  return (
+    <>
+      {failure && <ReadFailure failure={failure} />}
+      {value?.warnings.map((warning) => (
+        <Notice key={warning} tone="warn">
+          {warning}
+        </Notice>
+      ))}
+      {value && (
+        <div className="grid gap-4 lg:grid-cols-2">
+          <Panel title="Next runs">
+            <ScheduleForecast {...value.forecast} />
+          </Panel>
+          <Panel title="Rollout">
+            <p className="font-medium">{describeRollout(rollout)}</p>
+            <p className="mb-2 text-muted">{describeFilter(instanceFilter)}</p>
+            <RolloutWaves rollout={value.forecast.rollout} />
+          </Panel>
+        </div>
+      )}
+      <JobList project={resource.ref.project} deployment={resource.ref.name} />
+    </>
+  )
+}

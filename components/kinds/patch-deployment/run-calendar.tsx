@@ -1,0 +1,90 @@
+'use client'
+
+import clsx from 'clsx'
+import type { ReactNode } from 'react'
+import { Time, useViewerZone } from '@/components/ui/time'
+
+const RUNS_IN_VIEW = 3
+const WEEKDAY_LETTERS = ['M', 'T', 'W', 'T', 'F', 'S', 'S']
+
+/** The days with a run, by `YYYY-MM`. */
+function daysByMonth(runs: string[], timeZone: string): Map<string, number[]> {
+  const months = new Map<string, number[]>()
+  for (const run of runs) {
+    // Swedish writes dates as ISO does.
+    const date = new Date(run).toLocaleDateString('sv', { timeZone })
+    const month = date.slice(0, -3)
+    months.set(month, [...(months.get(month) ?? []), Number(date.slice(-2))])
+  }
+  return months
+}
+
+function Month({ month, marked }: { month: string; marked: number[] }): ReactNode {
+  const first = new Date(`${month}-01T00:00:00Z`)
+  const length = new Date(Date.UTC(first.getUTCFullYear(), first.getUTCMonth() + 1, 0)).getUTCDate()
+  const title = first.toLocaleDateString('en-US', { month: 'short', year: 'numeric', timeZone: 'UTC' })
+  return (
+    <div role="img" aria-label={`${title}: ${marked.join(', ')}`}>
+      <div className="mb-0.5 pl-1 text-xs font-medium">{title}</div>
+      <div className="grid grid-cols-7 text-center text-[0.625rem] leading-[1.125rem] text-muted tabular-nums">
+        {WEEKDAY_LETTERS.map((letter, index) => (
+          <span key={index} className="border-b">
+            {letter}
+          </span>
+        ))}
+        {Array.from({ length }, (_, index) => (
+          <span
+            key={index}
+            className={clsx(marked.includes(index + 1) && 'rounded bg-accent font-semibold text-on-solid')}
+            style={index === 0 ? { gridColumnStart: first.getUTCDay() || 7 } : undefined}
+          >
+            {index + 1}
+          </span>
+        ))}
+      </div>
+    </div>
+  )
+}
+
+function RunList({ runs, timeZone, label }: { runs: string[]; timeZone: string; label: string }): ReactNode {
+  const viewerZone = useViewerZone()
+  return (
+    <ol aria-label={label}>
+      {runs.map((run) => (
+        <li key={run} className="flex flex-wrap gap-x-3">
+          <Time at={run} zone={timeZone} format="weekday" />
+          {viewerZone !== timeZone && (
+            <span className="text-muted">
+              <Time at={run} format="weekday" /> for you
+            </span>
+          )}
+        </li>
+      ))}
+    </ol>
+  )
+}
+
+/** Runs on the months that have one, dated in the schedule's own zone, or else the viewer's. */
+export function RunCalendar({ runs, timeZone }: { runs: string[]; timeZone?: string }): ReactNode {
+  const viewerZone = useViewerZone()
+  const zone = timeZone ?? viewerZone
+  const later = runs.slice(RUNS_IN_VIEW)
+  return (
+    <div className="space-y-3">
+      <div>
+        <RunList runs={runs.slice(0, RUNS_IN_VIEW)} timeZone={zone} label="Next runs" />
+        {later.length > 0 && (
+          <details>
+            <summary className="text-muted">{later.length} more</summary>
+            <RunList runs={later} timeZone={zone} label="Later runs" />
+          </details>
+        )}
+      </div>
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(7rem,1fr))] gap-x-4 gap-y-2">
+        {[...daysByMonth(runs, zone)].map(([month, marked]) => (
+          <Month key={month} month={month} marked={marked} />
+        ))}
+      </div>
+    </div>
+  )
+}
