@@ -4,7 +4,7 @@ import { makeRef } from './model/ref'
 import shapes from './model/shapes.generated.json'
 import { KINDS, refFromId } from './registry'
 
-test('the shapes are those of the installed googleapis (npm run shapes)', () => {
+test('the shapes are those of the installed googleapis (npm run generate)', () => {
   expect(shapes).toMatchObject(deriveShapes(KINDS.map((kind) => kind.googleType)))
 })
 

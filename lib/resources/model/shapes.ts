@@ -5,7 +5,7 @@ import type { Kind } from './kind'
 import generated from './shapes.generated.json'
 
 /**
- * Google's types by name, written by `npm run shapes`. A field is `string`, `number`, `boolean`, `any` or another type's
+ * Google's types by name, written by `npm run generate`. A field is `string`, `number`, `boolean`, `any` or another type's
  * name; then `[]` for a list or `{}` for a map; and `!` first when it is output only.
  */
 export type Shapes = Record<string, Record<string, string>>

@@ -1,5 +1,5 @@
 import { google } from '@/lib/common/google'
-import { numberAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { isWithin, numberAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
 import { counted, listed } from '@/lib/common/words'
 import { mergePatch } from '../compute/merge-patch'
 import type { Call, CallBuilder, ChangeContext, Updater } from '../model/kind'
@@ -30,7 +30,8 @@ const setNodeTemplate: Updater = ({ ref, target }) => {
   ]
 }
 
-const patch: Updater = ({ ref, target, changed }, changes) => {
+const patch: Updater = ({ ref, target }, changes) => {
+  const changed = (path: string): boolean => changes.some((change) => isWithin(change.path, path))
   let requestBody = mergePatch(changes, fields)
   if (changed('maintenanceWindow') && !target.maintenanceWindow) requestBody.maintenanceWindow = null
   if (changed('shareSettings')) {
@@ -84,7 +85,7 @@ const resize: Updater = (context) => {
 }
 
 /** New nodes follow the new template, and sizing by hand needs autoscaling off first. */
-export const updates: Record<string, Updater> = { setNodeTemplate, patch, resize }
+export const updates: Record<string, Updater> = { setNodeTemplate, patch, resize, patchOnceGrown: patch }
 
 export const remove: CallBuilder = ({ ref, target }) => [
   {

@@ -1,17 +1,18 @@
 import { google } from '@/lib/common/google'
-import { isObject, type JsonObject } from '@/lib/common/json'
+import type { JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
-import { counted, listed, quoted } from '@/lib/common/words'
+import { counted, listed } from '@/lib/common/words'
 import { field } from '../model/builders'
 import type { ChangeRule, Field, Lookup } from '../model/field'
-import { PROJECT_ID, regionOf, relativeLink, type Place } from '../model/ref'
-import { parsing, Refusal } from '../model/schemas'
+import { regionOf, relativeLink, type Place } from '../model/ref'
+import { parsing } from '../model/schemas'
 import { WINDOW_STARTS, windowStartInUtc } from './maintenance-window'
+import { parseProjectMap } from './sharing'
 
 export const MAX_NODES = 100
 
-const patch: ChangeRule = { by: 'call', call: 'patch' }
-const doubtfulPatch: ChangeRule = {
+const patch = { by: 'call', call: 'patch' } satisfies ChangeRule
+const doubtfulPatch = {
   ...patch,
   warning:
     "Google documents a group's maintenance settings as fixed at creation, yet accepts a patch of them. The read-back will tell whether this one took effect.",
@@ -36,26 +37,6 @@ const suggestTemplates: Lookup = async (cloud, { project, location }) => {
   return pages
     .flatMap((page) => page.items ?? [])
     .map(({ name, nodeType }) => ({ value: name ?? '', hint: nodeType ?? undefined }))
-}
-
-/** Google's map of each project to itself. A plain list of projects says the same. */
-function parseProjectMap(input: unknown): JsonObject | Refusal {
-  const given: unknown = Array.isArray(input)
-    ? Object.fromEntries(input.map((project) => [String(project), {}]))
-    : input
-  if (!isObject(given)) return new Refusal('must map each project to { projectId }, or be a list of projects.')
-  const entries = Object.entries(given).filter(([, value]) => value != null)
-  if (entries.length > 100) return new Refusal('takes at most 100 projects.')
-  for (const [project, value] of entries) {
-    if (!PROJECT_ID.test(project) && !/^\d+$/.test(project)) {
-      return new Refusal(`has ${quoted(project)}, which is neither a project's id nor its number.`)
-    }
-    const { projectId = project, ...others } = isObject(value) ? value : { projectId: '' }
-    if (JSON.stringify(projectId).replaceAll('"', '') !== project || Object.keys(others).length > 0) {
-      return new Refusal(`must map ${project} to { projectId: ${project} }.`)
-    }
-  }
-  return Object.fromEntries(entries.map(([projectId]) => [projectId, { projectId }]))
 }
 
 export const fields: Field[] = [
@@ -148,7 +129,11 @@ export const fields: Field[] = [
     ],
     alsoAccepts: ['MAINTENANCE_POLICY_UNSPECIFIED'],
     serverDefault: 'DEFAULT',
-    change: doubtfulPatch,
+    // Migrating within the group needs two nodes, so a smaller group grows first.
+    change: ({ live, after }) =>
+      after === 'MIGRATE_WITHIN_NODE_GROUP' && Number(live.size) < 2
+        ? { ...doubtfulPatch, call: 'patchOnceGrown' }
+        : doubtfulPatch,
   }),
   field.choice({
     path: 'maintenanceInterval',

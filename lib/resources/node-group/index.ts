@@ -8,6 +8,7 @@ import { create, remove, updates } from './calls'
 import { check, quotaNeeds, rules } from './checks'
 import { fields } from './fields'
 import { groupParams } from './nodes'
+import { resolveSharing } from './sharing'
 
 const TWENTY_MINUTES = 20 * 60_000
 const api = google.compute.nodeGroups
@@ -55,6 +56,7 @@ export const nodeGroup: Kind = {
     return { sightings, unreachable }
   },
 
+  resolve: resolveSharing,
   rules,
   check,
   create,
