@@ -1,7 +1,9 @@
+import { handover } from '@/lib/settings/handover'
+
 /** Next calls this once, before it answers any request. */
 export async function register(): Promise<void> {
   if (process.env.NEXT_RUNTIME === 'nodejs') {
-    const { startSharedRuntime } = await import('@/lib/runtime/start')
-    startSharedRuntime()
+    const { startRuntime } = await import('@/lib/runtime/start')
+    handover().start(startRuntime)
   }
 }

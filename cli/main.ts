@@ -1,4 +1,5 @@
-import { isAppError } from '@/lib/common/errors'
+import { inspect } from 'node:util'
+import { AppError, isAppError } from '@/lib/common/errors'
 import { formatFailure } from './output/problems'
 import { printJson } from './output/terminal'
 import { createProgram } from './program'
@@ -15,9 +16,9 @@ try {
     .hook('preAction', (_program, command) => void (wantsJson = command.opts().json === true))
     .parseAsync()
 } catch (error) {
-  if (!isAppError(error)) throw error
-  const { code, message, problems } = error
+  const failure = isAppError(error) ? error : new AppError('internal', inspect(error))
+  const { code, message, problems } = failure
   if (wantsJson) printJson({ error: { code, message }, problems })
   // A failed `serve` may have left things listening, so exit outright, once both pipes have taken their text.
-  process.stdout.write('', () => process.stderr.write(formatFailure(error), () => process.exit(1)))
+  process.stdout.write('', () => process.stderr.write(formatFailure(failure), () => process.exit(1)))
 }

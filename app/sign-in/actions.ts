@@ -6,14 +6,19 @@ import { localPath } from '@/lib/common/request-path'
 import { routes } from '@/lib/common/routes'
 import { signIn, signOut } from '../_lib/next-auth'
 
-/** Redirects are by path: next-auth's own would name `localhost` to someone who came by `127.0.0.1`. */
+/**
+ * The actions redirect by path themselves, so that people stay on the host that they came by. Without `redirectTo`,
+ * next-auth would keep the page's URL, and so a link's key, in a cookie.
+ */
+const STAY = { redirect: false, redirectTo: '/' } as const
+
 export async function signInAction(form: FormData): Promise<void> {
   const next = localPath(form.get('next'))
   const key = form.get('key')
   try {
     // People paste the whole link as often as its key.
-    if (typeof key === 'string') await signIn('link', { key: key.trim().replace(/^.*key=/, ''), redirect: false })
-    else await signIn('demo', { redirect: false })
+    if (typeof key === 'string') await signIn('link', { key: key.trim().replace(/^.*key=/, ''), ...STAY })
+    else await signIn('demo', STAY)
   } catch (error) {
     if (!(error instanceof AuthError)) throw error
     redirect(routes.signIn({ next, error: 'refused' }))
@@ -22,6 +27,6 @@ export async function signInAction(form: FormData): Promise<void> {
 }
 
 export async function signOutAction(): Promise<void> {
-  await signOut({ redirect: false })
+  await signOut(STAY)
   redirect(routes.signIn())
 }

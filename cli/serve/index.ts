@@ -3,7 +3,7 @@ import type { Emulator } from '@/emulator'
 import { linkSecretOf } from '@/lib/auth/sign-in-link'
 import { completeSettings, readSettings, usesBuiltInEmulator, type GivenSettings } from '@/lib/settings'
 import { lockFolder } from '@/lib/settings/folder-lock'
-import { handover } from '@/lib/settings/handover'
+import { handOver } from '@/lib/settings/handover'
 import { announceLocalServer } from '@/lib/settings/local-server'
 import { stopOnSignal } from '../shutdown'
 import { banner, localUrl } from './banner'
@@ -27,16 +27,14 @@ export async function serve(options: ServeOptions): Promise<void> {
   const url = localUrl(given.host, await door.listen(options.port))
   const emulator = usesBuiltInEmulator(given) ? await startBuiltInEmulator(given, options) : undefined
   const settings = completeSettings(given, emulator?.url)
-  const shared = Object.assign(handover(), { settings })
+  const starting = handOver(settings)
   stopOnSignal(async () => {
     const lastRequests = door.close()
-    await (await shared.runtime)?.stop(lastRequests)
+    await (await starting).stop(lastRequests)
     await emulator?.close()
   })
 
-  const app = await loadApp(url)
-  const runtime = await shared.runtime
-  if (!runtime) throw new Error('The build is incomplete: it did not start the runtime. Run `npm run build` again.')
+  const [app, runtime] = await Promise.all([loadApp(url), starting])
   try {
     const { dataDir, localToken: token, publicUrl } = settings
     process.once('exit', announceLocalServer(dataDir, { url, token, publicUrl, linkSecret: linkSecretOf(settings) }))

@@ -5,5 +5,5 @@ export type { Runtime }
 
 /** The runtime of this process, once it has started. */
 export function getRuntime(): Promise<Runtime> {
-  return handover().runtime ?? Promise.reject(new Error('The console has not been started by `plumbline serve`.'))
+  return handover().runtime
 }

@@ -3,7 +3,6 @@ import { createRunner } from '@/lib/engine/run'
 import type { Timing } from '@/lib/engine/run/timing'
 import { createGcp } from '@/lib/gcp'
 import type { Settings } from '@/lib/settings'
-import { handover } from '@/lib/settings/handover'
 import { openStore, storeLocation, type StoreLocation } from '@/lib/store'
 import { createLogger } from './log'
 import type { Runtime } from './types'
@@ -45,13 +44,4 @@ export async function startRuntime(
     throw error
   }
   return runtime
-}
-
-/** Starts the one runtime of this process, with the settings that `serve` has handed over. */
-export function startSharedRuntime(): void {
-  const shared = handover()
-  if (!shared.settings || shared.runtime) return
-  shared.runtime = startRuntime(shared.settings)
-  // `serve` awaits it and reports a failure, once Next has finished loading.
-  shared.runtime.catch(() => undefined)
 }

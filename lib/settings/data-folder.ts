@@ -10,7 +10,7 @@ const OWNER_ONLY_FOLDER = 0o700
 const OWNER_ONLY_FILE = 0o600
 
 export function dataFolder(env: Environment): string {
-  return resolve(env.PLUMBLINE_DATA_DIR?.trim() || join(homedir(), '.plumbline'))
+  return resolve(/* turbopackIgnore: true */ env.PLUMBLINE_DATA_DIR?.trim() || join(homedir(), '.plumbline'))
 }
 
 export function makePrivateFolder(folder: string): void {
