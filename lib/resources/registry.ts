@@ -1,12 +1,14 @@
+import { cluster } from './cluster'
 import type { Kind } from './model/kind'
 import { makeRef, relativeLink, SCOPE_SEGMENTS, type Ref } from './model/ref'
 import { nodeGroup } from './node-group'
+import { nodePool } from './node-pool'
 import { nodeTemplate } from './node-template'
 import { patchDeployment } from './patch-deployment'
 import { resourcePolicy } from './resource-policy'
 
 /** Every kind, each after those that it refers to. */
-export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup, resourcePolicy, patchDeployment]
+export const KINDS: readonly Kind[] = [nodeTemplate, nodeGroup, resourcePolicy, patchDeployment, cluster, nodePool]
 
 export function findKind(name: string): Kind | undefined {
   return KINDS.find((kind) => kind.name.toLowerCase() === name.toLowerCase())

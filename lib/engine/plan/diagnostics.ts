@@ -2,7 +2,7 @@ import { isWithin, joinPath } from '@/lib/common/paths'
 import type { Problem } from '@/lib/common/problem'
 import { counted } from '@/lib/common/words'
 import type { SourcedManifest } from '@/lib/resources/manifest/sourced'
-import type { Report } from '@/lib/resources/model/kind'
+import type { ChildManifest, Report } from '@/lib/resources/model/kind'
 
 const MOST_SHOWN = 1000
 
@@ -38,10 +38,9 @@ export class Remarks implements Report {
   }
 
   /** For a manifest that stands at `at` within this one's spec. */
-  forChild(at: string): Remarks {
-    return new Remarks(this.locate, (path) =>
-      this.mapPath(joinPath(at, path.replace(/^\//, '')).replace(/^\.|\.$/g, '')),
-    )
+  forChild(at: ChildManifest['at']): Remarks {
+    const place = typeof at === 'string' ? (path: string): string => joinPath(at, path) : at
+    return new Remarks(this.locate, (path) => this.mapPath(place(path.replace(/^\//, '')).replace(/^\.|\.$/g, '')))
   }
 
   private add(list: Problem[], path: string, message: string): void {

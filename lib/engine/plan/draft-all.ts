@@ -44,7 +44,9 @@ export async function childrenOf(session: Session, draft: Draft, diagnostics: Di
   const stays = intent.wanted && (context.action === 'update' || context.action === 'none')
   const children = stays && kind.expand ? await kind.expand(context) : []
   return children.flatMap(({ manifest, at }) => {
-    const hints = intent.hints?.protectedEntries?.includes(at) ? { protectedBy: 'prevent_destroy' } : undefined
+    const hints = intent.hints?.protectedEntries?.some((entry) => entry === at)
+      ? { protectedBy: 'prevent_destroy' }
+      : undefined
     const entry = enter(session, { manifest, hints }, {}, diagnostics.add(remarks.forChild(at)))
     if (entry) entry.intent.timeoutsMs ??= intent.timeoutsMs
     return entry ?? []

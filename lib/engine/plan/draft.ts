@@ -71,6 +71,7 @@ export async function draftChange(
   })
 
   if (!intent.wanted) return draft(changeContext(base, live ? 'delete' : 'none', live?.spec ?? {}, []))
+  if (live && kind.foresee) live = base.live = { ...live, spec: await kind.foresee({ ...base, live }) }
   base.wanted = withHints(intent.hints, base)
   if (isPlaced && kind.resolve) base.wanted = await kind.resolve(base)
   if (!live) {
@@ -83,7 +84,7 @@ export async function draftChange(
   const isReplaced = fields.some((field) => field.replaces)
   reportOnRules(kind, differences, isReplaced, remarks)
   const context = changeContext(base, isReplaced ? 'replace' : fields.length > 0 ? 'update' : 'none', target, fields)
-  if (isReplaced && kind.carryOver) context.target = kind.carryOver(context)
+  if (isReplaced && kind.carryOver) context.target = await kind.carryOver(context)
   reportOnHints(intent.hints, intent.wanted, context)
   return draft(context, differences)
 }

@@ -24,12 +24,14 @@ export async function findEffect(
   const cloud = cloudReader(gcp)
   if ('find' in effect) {
     const pages = (await cloud.pages(effect.find)).filter(isObject)
-    const { items, match } = effect
-    const answer = (items ? pages.flatMap((page) => objectsAt(page, items)) : pages).find((item) => holds(item, match))
+    const { items, match, unless = [] } = effect
+    const answer = (items ? pages.flatMap((page) => objectsAt(page, items)) : pages).find(
+      (item) => holds(item, match) && !unless.some((other) => holds(item, other)),
+    )
     return { landed: answer !== undefined, answer }
   }
+  if ('exists' in effect) return { landed: effect.exists === ((await readLive(cloud, effect.of ?? ref)) !== undefined) }
   const live = await readLive(cloud, ref)
-  if ('exists' in effect) return { landed: effect.exists === (live !== undefined) }
   const kind = kindNamed(ref.kind)
   return {
     landed:

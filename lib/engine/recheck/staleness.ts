@@ -93,7 +93,10 @@ export async function assertChangeFresh(gcp: Gcp, plan: PlanBody, change: Planne
     if (change.action === 'replace' && draft.context.action === 'replace') await draft.kind.check?.(draft.context)
     now = await buildChange(gcp, draft)
   }
-  const isRecreatedByPlan = change.dependsOn.some((id) => session.peers.find(id)?.action === 'replace')
+  const isRecreatedByPlan = change.dependsOn.some(
+    // A change of the parent, whose id is the lock, may rebuild what is inside it.
+    (id) => id === change.lock || session.peers.find(id)?.action === 'replace',
+  )
   const reason = remarks.problems[0]?.message ?? departure(change, now, isRecreatedByPlan)
   if (reason) throw stale(reason)
 }

@@ -60,11 +60,13 @@ export async function verifyChange(gcp: Gcp, plan: PlanBody, change: PlannedChan
   const draft = await redraft(session, change.source.intent)
   const { live } = draft.context
   const isNew = change.action === 'create' || change.action === 'replace'
+  const whole =
+    change.action === 'replace' ? await redraft(session, { ...change.source.intent, wanted: change.target }) : draft
   const faults = new Set([
     ...leftOver(draft),
     ...(isNew && live?.health === 'failed' ? [`its status is ${live.status}`] : []),
     ...(change.action === 'replace' ? lostInReplacement(draft, change) : []),
-    ...(isNew ? await leftOverInside(session, draft, plan) : []),
+    ...(isNew ? await leftOverInside(session, whole, plan) : []),
   ])
   return faults.size > 0
     ? `Google accepted the calls, but ${change.id} reads back otherwise: ${listed([...faults], 'and', 20)}.`

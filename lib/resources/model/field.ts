@@ -29,10 +29,10 @@ export type Control =
   | { type: 'instant' }
   /** A list of objects; each column's path is relative to its row. */
   | { type: 'rows'; columns: readonly Field[]; itemLabel: string }
-  /** A component of the kind's own, found by name. */
-  | { type: 'custom'; name: string }
+  /** A component of the kind's own, found by name. With `columns`, its value is checked like that of `rows`. */
+  | { type: 'custom'; name: string; columns?: readonly Field[] }
   /** Accepted in files, and not shown in the form. */
-  | { type: 'hidden' }
+  | { type: 'hidden'; columns?: readonly Field[] }
 
 export type ChangeRule =
   /** `call` is a key of the kind's `updates`. `warning` is shown whenever the field changes. */

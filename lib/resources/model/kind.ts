@@ -35,11 +35,18 @@ export interface Listing {
 
 /** What shows that a call took effect, for when its answer was lost and its API has no request id. */
 export type Effect =
-  | { exists: boolean }
+  /** `of`: a resource other than the change's own. */
+  | { exists: boolean; of?: Ref }
   /** The resource holds these values. */
   | { spec: JsonObject }
   /** The answer's list under `items` (or the answer itself) holds one with these values, which stands for the lost answer. */
-  | { find: GoogleRequest; items?: string; match: JsonObject }
+  | {
+      find: GoogleRequest
+      items?: string
+      match: JsonObject
+      /** One that also holds the values of any of these doesn't count. */
+      unless?: JsonObject[]
+    }
 
 /** A fingerprint in a call, which is refreshed before sending while the fields that it guards are as expected. */
 export interface Guard {
@@ -119,7 +126,7 @@ export type Updater = (context: ChangeContext, fields: FieldChange[]) => Call[] 
 export interface ChildManifest {
   manifest: JsonObject
   /** Where its `spec` stands in the parent's, so that problems point there: `nodePools[1]`. */
-  at: string
+  at: string | ((path: string) => string)
 }
 
 export interface QuotaNeed {
@@ -186,10 +193,12 @@ export interface Kind {
   /** Every one in the project, with calls that grow with pages and not with resources. */
   list(cloud: Cloud, project: string): Promise<Listing>
 
+  /** The live spec as earlier changes of the plan will leave it, such as its parent's. The wanted one is compared with this. */
+  foresee?(context: ResolveContext & { live: LiveResource }): Promise<JsonObject>
   /** Rewrites the wanted spec before it is compared: other spellings, aliases, values that depend on the live one. */
   resolve?(context: ResolveContext): JsonObject | Promise<JsonObject>
   /** The spec that a replacement creates: `target` less what Google derived or refuses on create. */
-  carryOver?(context: ChangeContext): JsonObject
+  carryOver?(context: ChangeContext): JsonObject | Promise<JsonObject>
   /** The manifests that `children` fields stand for, when the resource exists and stays. */
   expand?(context: ChangeContext): ChildManifest[] | Promise<ChildManifest[]>
   /** Cross-field rules on a whole spec. A problem that the live resource already has doesn't block other edits. */

@@ -48,7 +48,7 @@ export class SpecNode {
   }
 
   get columns(): readonly Field[] | undefined {
-    return this.field?.control.type === 'rows' ? this.field.control.columns : undefined
+    return this.field && 'columns' in this.field.control ? this.field.control.columns : undefined
   }
 
   keys(): string[] {

@@ -58,10 +58,10 @@ class Validation {
   private whole(node: SpecNode, input: Json, at: string): Json | undefined {
     if (node.field) {
       const value = this.parse(node.field.schema, input, at, node.field.label)
-      return node.columns && Array.isArray(value) ? this.items(node.element(), value, at) : value
+      return node.columns && Array.isArray(value) ? this.items(node, value, at) : value
     }
     if (node.form === 'list') {
-      return Array.isArray(input) ? this.items(node.element(), input, at) : this.refuse(at, `${at} must be a list.`)
+      return Array.isArray(input) ? this.items(node, input, at) : this.refuse(at, `${at} must be a list.`)
     }
     if (node.form === 'map') {
       if (!isObject(input)) return this.refuse(at, `${at} must be a map of keys to values.`)
@@ -75,7 +75,11 @@ class Validation {
     return typeof value === 'string' && node.kind.enumPaths?.includes(node.fullPath) ? value.toUpperCase() : value
   }
 
-  private items(element: SpecNode, items: Json[], at: string): Json[] {
+  private items(list: SpecNode, items: Json[], at: string): Json[] {
+    const element = list.element()
+    // An item that stands for another resource is a spec of its own, in which `null` clears.
+    const change = list.field?.change
+    const holdsSpecs = typeof change === 'object' && change.by === 'children'
     return items.map((item, index) => {
       const path = `${at}[${index}]`
       if (item === null) this.refuse(path, `${path} is empty. Give it a value or remove it.`)
@@ -84,7 +88,7 @@ class Validation {
       for (const column of missingFields(element.fields, item)) {
         this.refuse(`${path}.${column.path}`, `${column.label} is required.`)
       }
-      return withoutNulls(value)
+      return holdsSpecs ? value : withoutNulls(value)
     })
   }
 

@@ -1,0 +1,210 @@
+import type { Json, JsonObject } from '@/lib/common/json'
+import { flagAt, objectAt, objectsAt, textAt, textsAt, valueAt } from '@/lib/common/paths'
+import { listed, quoted } from '@/lib/common/words'
+import { clusterId, isAutopilot } from '../gke/api'
+import { rangesOverlap } from '../gke/cidr'
+import { hostFrom, startingVersion } from '../gke/host'
+import { NO_CHANNEL } from '../gke/versions'
+import { checkZones } from '../gke/zones'
+import { isZero } from '../model/equality'
+import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
+import { isZone, type Ref } from '../model/ref'
+import { checkPool, cpuNeeds, rules as poolRules } from '../node-pool/checks'
+import { autoUpgrades } from '../node-pool/fields'
+import { autopilotRules } from './autopilot'
+import { scopeOf } from './fields/maintenance'
+import { dnsScopeOf } from './fields/networking'
+import { checkNetwork, hostProjectOf } from './networks'
+import { poolsToSend, temporaryPool } from './new-pools'
+import { observabilityRules } from './observability'
+import {
+  ADDITIVE_DOMAIN,
+  AUTHORIZED,
+  CHANNEL,
+  CONTROL_PLANE_RANGE,
+  DATAPATH,
+  DNS,
+  EXCLUSIONS,
+  POD_BLOCK,
+  POLICY_ADDON_OFF,
+  SERVICE_BLOCK,
+  WINDOW,
+  WORKLOAD_POOL,
+} from './paths'
+import { livePools, nameOf } from './pool-list'
+
+const MAX_EXCLUSIONS = 20
+const MAX_FULL_EXCLUSIONS = 3
+
+function endsTooSoon(window: Json | undefined): boolean {
+  return Date.parse(textAt(window, 'endTime') ?? '') <= Date.parse(textAt(window, 'startTime') ?? '')
+}
+
+function maintenanceRules(spec: JsonObject, report: Report): void {
+  const recurring = `${WINDOW}.recurringWindow`
+  if (objectAt(spec, recurring) && !objectAt(spec, `${recurring}.window`)) {
+    report.problem(`${recurring}.window.startTime`, 'A recurring window needs the start and the end of its first time.')
+  }
+  if (endsTooSoon(valueAt(spec, `${recurring}.window`)))
+    report.problem(`${recurring}.window.endTime`, 'The window must end after it starts.')
+  const exclusions = Object.entries(objectAt(spec, EXCLUSIONS) ?? {})
+  for (const [name, exclusion] of exclusions) {
+    const hasEnd = textAt(exclusion, 'endTime') ?? textAt(exclusion, 'maintenanceExclusionOptions.endTimeBehavior')
+    if (!hasEnd || endsTooSoon(exclusion))
+      report.problem(EXCLUSIONS, `Exclusion ${quoted(name)} needs an endTime after its startTime.`)
+  }
+  if (exclusions.length > MAX_EXCLUSIONS)
+    report.problem(EXCLUSIONS, `GKE takes at most ${MAX_EXCLUSIONS} exclusions. Remove those that are past.`)
+  if (exclusions.filter(([, exclusion]) => scopeOf(exclusion) === 'NO_UPGRADES').length > MAX_FULL_EXCLUSIONS) {
+    report.problem(
+      EXCLUSIONS,
+      `GKE takes at most ${MAX_FULL_EXCLUSIONS} exclusions of scope NO_UPGRADES. Remove some, or narrow their scope.`,
+    )
+  }
+}
+
+function networkRules(spec: JsonObject, report: Report, ref: Ref): void {
+  const ranges = [POD_BLOCK, SERVICE_BLOCK, CONTROL_PLANE_RANGE]
+  for (const [index, path] of ranges.entries()) {
+    const other = ranges
+      .slice(0, index)
+      .find((earlier) => rangesOverlap(textAt(spec, earlier) ?? '', textAt(spec, path) ?? ''))
+    if (other) report.problem(path, `This overlaps ${other}. Choose ranges that are apart.`)
+  }
+  if (flagAt(spec, 'networkPolicy.enabled') && !isAutopilot(spec)) {
+    if (textAt(spec, DATAPATH) === 'ADVANCED_DATAPATH') {
+      report.problem(
+        'networkPolicy.enabled',
+        'Dataplane V2 enforces network policy by itself, and GKE refuses Calico beside it. Turn networkPolicy off.',
+      )
+    } else if (valueAt(spec, POLICY_ADDON_OFF) !== false) {
+      report.problem(
+        POLICY_ADDON_OFF,
+        'Network policy needs its add-on. Leave the add-on on, or turn networkPolicy.enabled off as well.',
+      )
+    }
+  }
+  if (textAt(spec, `${DNS}.clusterDnsScope`) === 'VPC_SCOPE' && !dnsScopeOf(spec)) {
+    report.problem(
+      `${DNS}.clusterDnsScope`,
+      'VPC scope needs Cloud DNS. Set clusterDns to CLOUD_DNS, or clear the scope.',
+    )
+  }
+  if (textAt(spec, ADDITIVE_DOMAIN) && hostProjectOf(spec, ref) !== ref.project) {
+    report.problem(
+      ADDITIVE_DOMAIN,
+      'GKE offers no additive VPC scope domain in a Shared VPC service project. Remove it.',
+    )
+  }
+}
+
+export function rules(spec: JsonObject, report: Report, ref: Ref): void {
+  const { location = '' } = ref
+  const zones = textsAt(spec, 'locations')
+  if (isZone(location) && zones.length > 0 && !zones.includes(location)) {
+    report.problem('locations', `A zonal cluster has nodes in its own zone. Add ${location} to locations.`)
+  }
+  const workloadPool = textAt(spec, WORKLOAD_POOL)
+  const ownPool = `${ref.project.replace(/^(.+):(.+)$/, '$2.$1')}.svc.id.goog`
+  if (workloadPool && workloadPool !== ownPool)
+    report.problem(WORKLOAD_POOL, `GKE takes only the project's own pool, ${ownPool}.`)
+  autopilotRules(spec, report, ref)
+  networkRules(spec, report, ref)
+  observabilityRules(spec, report)
+  maintenanceRules(spec, report)
+}
+
+/** What works, and is worth a second thought. */
+function warnOfRisks({ live, target, changed, report }: ChangeContext): void {
+  if (changed('legacyAbac.enabled') && flagAt(target, 'legacyAbac.enabled')) {
+    report.warn(
+      'legacyAbac.enabled',
+      'Legacy ABAC gives every service account broad rights that RBAC cannot take back. Use RBAC unless a workload predates it.',
+    )
+  }
+  if (changed(ADDITIVE_DOMAIN) && textAt(target, ADDITIVE_DOMAIN)?.endsWith('.local')) {
+    report.warn(
+      ADDITIVE_DOMAIN,
+      'A domain that ends in .local clashes with multicast DNS on some systems. Google advises another.',
+    )
+  }
+  if (
+    changed(AUTHORIZED) &&
+    flagAt(target, `${AUTHORIZED}.enabled`) &&
+    objectsAt(target, `${AUTHORIZED}.cidrBlocks`).length === 0
+  ) {
+    report.warn(`${AUTHORIZED}.cidrBlocks`, 'No network is listed, so kubectl is refused from outside Google Cloud.')
+  }
+  const held = objectsAt(live?.spec, 'nodePools').filter((pool) => !autoUpgrades(pool))
+  if (changed(CHANNEL) && held.length > 0 && textAt(target, CHANNEL) !== NO_CHANNEL) {
+    report.warn(CHANNEL, `A release channel turns auto-upgrade on for every pool, also ${listed(held.map(nameOf))}.`)
+  }
+}
+
+async function checkNewPools(context: ChangeContext): Promise<void> {
+  const { cloud, ref, target, wanted, peers, report, action } = context
+  const host = await hostFrom(cloud, ref, target, true)
+  if (!startingVersion(host.offer, target)) {
+    report.problem(
+      CHANNEL,
+      `Version ${host.version} is newer than any ${host.offer.where}, which has ${host.offer.minors}. Choose another channel.`,
+    )
+  }
+  if (isAutopilot(target)) return
+  const pools = poolsToSend(context, host)
+  const hasOwnManifests = peers.ofKind('NodePool').some((peer) => clusterId(peer.ref) === ref.id)
+  const isMeantEmpty =
+    Array.isArray(wanted.nodePools) || hasOwnManifests || (action === 'replace' && !isAutopilot(context.live?.spec))
+  if (pools.length === 0 && !isMeantEmpty) {
+    report.problem(
+      'nodePools',
+      'A Standard cluster needs nodes. List nodePools, or set initialNodeCount for a default pool, or turn Autopilot on.',
+    )
+  }
+  if (pools.length === 0 && isMeantEmpty && !isZero(wanted.nodeConfig)) {
+    report.warn(
+      'nodeConfig',
+      'nodeConfig applies only to the temporary default-pool, which is deleted once the cluster exists.',
+    )
+  }
+  await Promise.all(
+    (pools.length > 0 ? pools : [temporaryPool(context, host)]).map(({ name, spec, report: own }) => {
+      poolRules(spec, own)
+      return checkPool(cloud, ref, { name, spec, isNew: true, touches: () => true }, host, own)
+    }),
+  )
+}
+
+export async function check(context: ChangeContext): Promise<void> {
+  const { cloud, ref, action, live, target, changed, report } = context
+  if (action === 'delete') return
+  if (action === 'update' && (live?.status === 'ERROR' || live?.status === 'STOPPING')) {
+    const state = live.status === 'ERROR' ? 'is in ERROR, and can only be deleted or replaced' : 'is being deleted'
+    report.problem('/name', `Cluster ${ref.name} ${state}.`)
+  }
+  warnOfRisks(context)
+  await Promise.all([
+    changed('locations') && checkZones(cloud, ref, textsAt(target, 'locations'), report),
+    action !== 'update' && checkNetwork(context),
+    action !== 'update' && checkNewPools(context),
+  ])
+}
+
+/** The CPUs of the pools that come with a new cluster, or that new zones add to the present ones. */
+export async function quotaNeeds(context: ChangeContext): Promise<QuotaNeed[]> {
+  const { cloud, ref, action, target, changed } = context
+  if (action === 'delete' || (action === 'update' && !changed('locations'))) return []
+  const host = await hostFrom(cloud, ref, target, action !== 'update')
+  const pools =
+    action === 'update'
+      ? livePools(context).map((pool) => ({ name: nameOf(pool), spec: { ...pool, locations: host.zones } }))
+      : poolsToSend(context, host)
+  const needs = await Promise.all(
+    pools.map(({ name, spec }) => {
+      const before = livePools(context).find((pool) => nameOf(pool) === name)
+      return cpuNeeds(cloud, ref, { before, after: spec, zones: host.zones })
+    }),
+  )
+  const path = action === 'update' ? 'locations' : target.nodePools ? 'nodePools' : 'initialNodeCount'
+  return needs.flat().map((need) => ({ ...need, path }))
+}

@@ -1,0 +1,94 @@
+import { asJson } from '@/lib/common/json'
+import { GKE_NAME, gkeState, ownPools, readCluster, type GkeCluster, type GkePool } from '../gke/api'
+import { groupsOf, surveyClusters, type ZoneGroup } from '../gke/groups'
+import type { Kind, Sighting } from '../model/kind'
+import { makeRef, type Ref } from '../model/ref'
+import { ENUM_PATHS, IGNORED_PATHS } from '../node-pool/fields'
+import { carryOver } from './carry'
+import { check, quotaNeeds, rules } from './checks'
+import { fields, sections } from './fields'
+import { maintenanceWindows } from './fields/maintenance'
+import { alsoDestroys, create, remove } from './lifecycle'
+import { expand } from './pool-list'
+import { resolve } from './resolve'
+import { clusterSpec } from './spec'
+import { updates } from './updates'
+
+const NINETY_MINUTES = 90 * 60_000
+
+function sighting(ref: Ref, answer: GkeCluster, groups: (pool: GkePool) => ZoneGroup[]): Sighting {
+  const incarnation = answer.id ?? answer.createTime ?? undefined
+  return { ref, raw: asJson(answer), spec: clusterSpec(answer, groups), incarnation, ...gkeState(answer) }
+}
+
+export const cluster: Kind = {
+  name: 'Cluster',
+  label: 'Cluster',
+  plural: 'Clusters',
+  slug: 'clusters',
+  about: 'A Kubernetes cluster on GKE: Standard, with node pools of your own, or Autopilot.',
+  identity: { scope: 'location', collection: 'clusters', name: GKE_NAME },
+  googleType: 'container_v1.Cluster',
+  ignoredPaths: [
+    'conditions',
+    'etag',
+    'labelFingerprint',
+    'maintenancePolicy.resourceVersion',
+    ...IGNORED_PATHS.map((path) => `nodePools.${path}`),
+  ],
+  enumPaths: [
+    'anonymousAuthenticationConfig.mode',
+    'autoscaling.autoscalingProfile',
+    'binaryAuthorization.evaluationMode',
+    'databaseEncryption.state',
+    'networkConfig.gatewayApiConfig.channel',
+    'networkConfig.privateIpv6GoogleAccess',
+    'securityPostureConfig.mode',
+    'securityPostureConfig.vulnerabilityMode',
+    ...ENUM_PATHS.flatMap((path) => [`nodePools.${path}`, path.replace(/^config/, 'nodeConfig')]),
+  ],
+  sections,
+  fields,
+  alternatives: [maintenanceWindows],
+  starter: { releaseChannel: { channel: 'REGULAR' }, nodePools: [{ name: 'default-pool', nodeCount: 1 }] },
+  presets: [
+    {
+      label: 'Standard',
+      hint: 'You choose and size the nodes',
+      spec: { releaseChannel: { channel: 'REGULAR' }, nodePools: [{ name: 'default-pool', nodeCount: 1 }] },
+    },
+    {
+      label: 'Autopilot',
+      hint: 'Google runs the nodes; needs a region',
+      spec: { autopilot: { enabled: true }, releaseChannel: { channel: 'REGULAR' } },
+    },
+  ],
+  timeoutsMs: { create: NINETY_MINUTES, update: NINETY_MINUTES, delete: NINETY_MINUTES },
+
+  async read(cloud, ref) {
+    const answer = await readCluster(cloud, ref)
+    const groups = new Map(
+      await Promise.all(ownPools(answer).map(async (pool) => [pool, await groupsOf(cloud, pool)] as const)),
+    )
+    return answer && sighting(ref, answer, (pool) => groups.get(pool) ?? [])
+  },
+
+  async list(cloud, project) {
+    const { clusters, groups, unreachable } = await surveyClusters(cloud, project)
+    const sightings = clusters.map((answer) =>
+      sighting(makeRef(cluster, { project, location: answer.location ?? '' }, answer.name ?? ''), answer, groups),
+    )
+    return { sightings, unreachable }
+  },
+
+  resolve,
+  carryOver,
+  expand,
+  rules,
+  check,
+  create,
+  updates,
+  delete: remove,
+  alsoDestroys,
+  quotaNeeds,
+}

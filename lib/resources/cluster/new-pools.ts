@@ -1,0 +1,89 @@
+import type { JsonObject } from '@/lib/common/json'
+import { joinPath, numberAt, objectsAt } from '@/lib/common/paths'
+import { DEFAULT_POOL, isAutopilot, type GkeCluster } from '../gke/api'
+import type { Host } from '../gke/host'
+import { reportAt } from '../gke/specs'
+import { compareSpecs, SILENT } from '../model/compare'
+import { isZero } from '../model/equality'
+import type { ChangeContext, Report } from '../model/kind'
+import { mergeSpec } from '../model/merge'
+import { nodePool } from '../node-pool'
+import { afterClusterReplacement, carriedPool } from '../node-pool/carry'
+import { poolRef } from '../node-pool/identity'
+import { resolvePool } from '../node-pool/resolve'
+import { isNamedElsewhere, livePools, nameOf, shorthandPath } from './pool-list'
+
+/** A pool that comes with a new or replaced cluster. */
+export interface NewPool {
+  name: string
+  spec: JsonObject
+  /** Reports on it where the manifest speaks of it. */
+  report: Report
+}
+
+interface Asked {
+  name: string
+  wanted: JsonObject
+  report: Report
+}
+
+function shorthand({ wanted, report }: ChangeContext): Asked {
+  const { initialNodeCount, nodeConfig: config } = wanted
+  const spec = { ...(initialNodeCount != null && { initialNodeCount }), ...(config != null && { config }) }
+  return { name: DEFAULT_POOL, wanted: spec, report: reportAt(report, shorthandPath) }
+}
+
+/** The pools that the manifest lists, and on a replacement those that it leaves alone. */
+function askedPools(context: ChangeContext): Asked[] {
+  const { wanted, report } = context
+  const entries = objectsAt(wanted, 'nodePools').map(({ name, ...spec }, index) => ({
+    name: String(name),
+    wanted: spec,
+    report: reportAt(report, (path) => joinPath(`nodePools[${index}]`, path)),
+  }))
+  const hasList = Array.isArray(wanted.nodePools)
+  const kept = livePools(context)
+    .map(nameOf)
+    .filter((name) => !entries.some((entry) => entry.name === name) && (!hasList || isNamedElsewhere(context, name)))
+    .map((name) =>
+      name === DEFAULT_POOL && !hasList && !isNamedElsewhere(context, name)
+        ? { ...shorthand(context), wanted: wanted.nodeConfig ? { config: wanted.nodeConfig } : {} }
+        : { name, wanted: {}, report: reportAt(report, () => 'nodePools') },
+    )
+  const startsAfresh = !context.live || isAutopilot(context.live.spec)
+  return startsAfresh && !hasList && wanted.initialNodeCount ? [shorthand(context)] : [...entries, ...kept]
+}
+
+function settle({ name, wanted: given, report }: Asked, context: ChangeContext, next: JsonObject, host: Host): NewPool {
+  const cluster = context.live?.raw as GkeCluster | undefined
+  const { name: _name, ...old } = livePools(context).find((pool) => nameOf(pool) === name) ?? {}
+  const live = cluster && !isZero(old) ? afterClusterReplacement(old, cluster, next) : undefined
+  const wanted = resolvePool(given, { live, cluster, host, report })
+  if (!live) return { name, spec: mergeSpec(nodePool, {}, wanted, report), report }
+  const { target } = compareSpecs(nodePool, live, wanted, report)
+  return { name, spec: carriedPool(name, target, wanted, host, report), report }
+}
+
+/** Each pool of a new cluster with its whole spec. `next` is the cluster's. */
+export function settledPools(context: ChangeContext, next: JsonObject, host: Host): NewPool[] {
+  return isAutopilot(next) ? [] : askedPools(context).map((asked) => settle(asked, context, next, host))
+}
+
+/**
+ * The pools that `clusters.create` is sent. One with a manifest of its own is left to that, unless it exists and stays:
+ * then it comes back as it was, and its own change follows.
+ */
+export function poolsToSend(context: ChangeContext, host: Host): NewPool[] {
+  const { ref, target, peers } = context
+  return settledPools(context, target, host).filter(({ name }) => {
+    const peer = peers.find(poolRef(ref, name).id)
+    return !peer || (peer.live && peer.target)
+  })
+}
+
+/** GKE makes no Standard cluster without a pool. When none is wanted yet, one is made and then deleted. */
+export function temporaryPool(context: ChangeContext, host: Host): NewPool {
+  const { wanted, report } = shorthand(context)
+  const spec = mergeSpec(nodePool, {}, resolvePool(wanted, { host, report: SILENT }), SILENT)
+  return { name: DEFAULT_POOL, spec: { ...spec, initialNodeCount: numberAt(spec, 'initialNodeCount') || 1 }, report }
+}

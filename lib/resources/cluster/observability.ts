@@ -1,0 +1,114 @@
+import type { JsonObject } from '@/lib/common/json'
+import { listAt, objectAt, textAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { changesWithin, effectOf, withDefaults, withoutEmpty } from '../gke/specs'
+import type { Call, Report, Updater } from '../model/kind'
+import { fields } from './fields'
+import { LOG_COMPONENTS, METRIC_COMPONENTS } from './paths'
+import { controlPlaneHarm, desire } from './update-call'
+
+const SYSTEM = 'SYSTEM_COMPONENTS'
+const PROMETHEUS = 'monitoringConfig.managedPrometheusConfig.enabled'
+
+/** Each is set in two styles, by service and by components. Google rewrites one when the other changes. */
+const SIDES = [
+  { service: 'loggingService', components: LOG_COMPONENTS, on: 'logging.googleapis.com/kubernetes' },
+  { service: 'monitoringService', components: METRIC_COMPONENTS, on: 'monitoring.googleapis.com/kubernetes' },
+] as const
+
+type Side = (typeof SIDES)[number]
+
+const isOff = (spec: JsonObject | undefined, side: Side): boolean => textAt(spec, side.service) === 'none'
+
+/** Google can leave control plane components listed although the service is off and nothing is collected. */
+export function withoutIdleComponents(spec: JsonObject): JsonObject {
+  const idle = SIDES.filter((side) => isOff(spec, side) && !textsAt(spec, side.components).includes(SYSTEM))
+  return without(spec, ...idle.map((side) => side.components))
+}
+
+/** Says in both styles what a manifest says in one. */
+export function inBothStyles(wanted: JsonObject, live: JsonObject | undefined, report: Report): JsonObject {
+  return SIDES.reduce((spec, side) => {
+    const components = valueAt(spec, side.components)
+    const service = textAt(spec, side.service)
+    if (!Array.isArray(components)) {
+      const hasComponents = listAt(live, side.components).length > 0
+      return service === 'none' && hasComponents ? withValue(spec, side.components, []) : spec
+    }
+    const implied = components.length > 0 ? side.on : 'none'
+    if (service && service !== implied) {
+      const listing = components.length > 0 ? 'lists components' : 'is empty, which turns it off'
+      report.problem(
+        side.service,
+        `${side.service} is ${service}, but ${side.components} ${listing}. Keep only one of the two.`,
+      )
+    }
+    return withValue(spec, side.service, implied)
+  }, wanted)
+}
+
+export function observabilityRules(spec: JsonObject, report: Report): void {
+  for (const side of SIDES) {
+    const components = textsAt(spec, side.components)
+    if (components.length > 0 && !components.includes(SYSTEM)) {
+      report.problem(side.components, `GKE collects other components only along with the system's. Add ${SYSTEM}.`)
+    }
+  }
+}
+
+/** `clusters.create` refuses the two styles together. */
+export function inOneStyle(body: JsonObject): JsonObject {
+  const unlisted = SIDES.filter((side) => listAt(body, side.components).length === 0)
+  const trimmed = withoutEmpty(
+    without(body, ...unlisted.map((side) => side.components)),
+    'loggingConfig',
+    'monitoringConfig',
+  )
+  if (!trimmed.loggingConfig && !trimmed.monitoringConfig) return trimmed
+  const off = SIDES.filter((side) => isOff(body, side))
+  return off.reduce(
+    (spec, side) => withValue(spec, side.components, []),
+    without(trimmed, ...SIDES.map((side) => side.service)),
+  )
+}
+
+export const updateObservability: Updater = ({ ref, live, target, changed }, changes) => {
+  const harm = controlPlaneHarm(ref)
+  const isListed = (side: Side): boolean => changed(side.components) && listAt(target, side.components).length > 0
+  const switched = SIDES.filter((side) => changed(side.service) && !isListed(side))
+  const calls: Call[] = []
+  if (switched.length > 0) {
+    // The two services are only taken together, so one that stays is repeated.
+    const [logging, monitoring] = SIDES.map((side) =>
+      isOff(switched.includes(side) ? target : live?.spec, side) ? 'none' : side.on,
+    )
+    const summary = `Turn ${switched.map((side) => `${side.service.replace('Service', '')} ${isOff(target, side) ? 'off' : 'on'}`).join(' and ')}`
+    const effect = effectOf(changesWithin(changes, ...switched.map((side) => side.service)))
+    calls.push({
+      ...desire(ref, { desiredLoggingService: logging, desiredMonitoringService: monitoring }, summary, effect),
+      harm,
+    })
+  }
+  const [logs, metrics] = SIDES
+  if (isListed(logs)) {
+    const update = { desiredLoggingConfig: objectAt(target, 'loggingConfig') }
+    calls.push({
+      ...desire(ref, update, 'Set which logs are collected', effectOf(changesWithin(changes, 'loggingConfig'))),
+      harm,
+    })
+  }
+  const monitoring = changesWithin(changes, 'monitoringConfig').filter(
+    ({ path }) => path !== metrics.components || isListed(metrics),
+  )
+  if (monitoring.length > 0) {
+    const whole = withDefaults(fields, target, PROMETHEUS)
+    const config = objectAt(
+      listAt(target, metrics.components).length > 0 ? whole : without(whole, 'monitoringConfig.componentConfig'),
+      'monitoringConfig',
+    )
+    calls.push({
+      ...desire(ref, { desiredMonitoringConfig: config }, 'Set which metrics are collected', effectOf(monitoring)),
+      harm,
+    })
+  }
+  return calls
+}

@@ -1,0 +1,83 @@
+import type { JsonObject } from '@/lib/common/json'
+import { flagAt, textAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { offerFor } from '../gke/host'
+import { hasReached, NO_CHANNEL } from '../gke/versions'
+import type { ResolveContext } from '../model/kind'
+import { isZone } from '../model/ref'
+import { hostProjectOf, subnetworkPath } from './networks'
+import { inBothStyles } from './observability'
+import { CHANNEL, POLICY_ADDON_OFF } from './paths'
+import { resolvePools } from './pool-list'
+import { inCurrentTerms } from './spec'
+
+/** An alias becomes the version that is sent, so that the preview shows it. */
+async function withVersion(
+  wanted: JsonObject,
+  path: string,
+  { cloud, ref, live, report }: ResolveContext,
+): Promise<JsonObject> {
+  const alias = textAt(wanted, path)
+  if (alias === '') return without(wanted, path)
+  const running = textAt(live?.spec, 'minMasterVersion')
+  if (!alias || (running && hasReached(running, alias))) return wanted
+  const channel = textAt(wanted, CHANNEL) ?? textAt(live?.spec, CHANNEL)
+  const offer = await offerFor(cloud, ref, withValue({ minMasterVersion: alias }, CHANNEL, channel))
+  const version = offer.resolve(alias)
+  if (version) return withValue(wanted, path, version)
+  const hint = /^1\.\d$/.test(alias) ? ` In YAML, write 1.${alias.slice(2)}0 in quotes.` : ''
+  report.problem(
+    path,
+    `GKE doesn't offer version ${alias} ${offer.where}. Choose ${offer.minors}; the default is ${offer.defaultVersion}.${hint}`,
+  )
+  return without(wanted, path)
+}
+
+async function withVersions(wanted: JsonObject, context: ResolveContext): Promise<JsonObject> {
+  const { live, report } = context
+  const spec = await withVersion(wanted, 'minMasterVersion', context)
+  // A replacement keeps the version that the cluster has reached.
+  if (live) return without(spec, 'initialClusterVersion')
+  const resolved = await withVersion(spec, 'initialClusterVersion', context)
+  const [minimum, initial] = [textAt(resolved, 'minMasterVersion'), textAt(resolved, 'initialClusterVersion')]
+  if (minimum && initial && minimum !== initial) {
+    report.problem(
+      'initialClusterVersion',
+      'minMasterVersion is sent as initialClusterVersion, and the two disagree. Keep only minMasterVersion.',
+    )
+  }
+  return resolved
+}
+
+/** What clearing a field means, where Google has a word of its own for it or picks the value. */
+function withClearedValues(wanted: JsonObject, { ref, live }: ResolveContext): JsonObject {
+  let spec = wanted
+  if (live && (wanted.releaseChannel === null || valueAt(wanted, CHANNEL) === null))
+    spec = withValue(spec, CHANNEL, NO_CHANNEL)
+  if (wanted.locations !== undefined && textsAt(wanted, 'locations').length === 0) {
+    spec = withValue(spec, 'locations', live && ref.location && isZone(ref.location) ? [ref.location] : undefined)
+  }
+  return spec
+}
+
+/** Network policy is two switches: the add-on on the control plane, and enforcement on the nodes. */
+function withPolicyAddon(wanted: JsonObject): JsonObject {
+  const needsAddon = flagAt(wanted, 'networkPolicy.enabled') && valueAt(wanted, POLICY_ADDON_OFF) === undefined
+  return needsAddon ? withValue(wanted, POLICY_ADDON_OFF, false) : wanted
+}
+
+/** Google describes a Shared VPC's network and subnetwork by their bare names, which then mean the host's. */
+function withHostNetwork(wanted: JsonObject, { ref, live }: ResolveContext): JsonObject {
+  const spec =
+    live && wanted.network === live.raw.network && wanted.network ? { ...wanted, network: live.spec.network } : wanted
+  const whole = { ...live?.spec, ...spec }
+  const subnetwork = textAt(spec, 'subnetwork')
+  const isShared = hostProjectOf(whole, ref) !== ref.project
+  return subnetwork && isShared ? { ...spec, subnetwork: subnetworkPath(subnetwork, whole, ref) } : spec
+}
+
+export async function resolve(context: ResolveContext): Promise<JsonObject> {
+  const { live, report } = context
+  let wanted = inBothStyles(inCurrentTerms(context.wanted, report), live?.spec, report)
+  wanted = withHostNetwork(withPolicyAddon(withClearedValues(wanted, context)), context)
+  return resolvePools(await withVersions(wanted, context), context)
+}

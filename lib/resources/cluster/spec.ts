@@ -1,0 +1,87 @@
+import { asJson, type JsonObject } from '@/lib/common/json'
+import { textAt, withValue, without } from '@/lib/common/paths'
+import { isAutopilot, isGkeMadeRange, ownPools, type GkeCluster, type GkePool } from '../gke/api'
+import type { ZoneGroup } from '../gke/groups'
+import { inCurrentSpelling, withFlagsOff, withoutEmpty, type Mirror } from '../gke/specs'
+import { NO_CHANNEL } from '../gke/versions'
+import { SILENT } from '../model/compare'
+import type { Report } from '../model/kind'
+import { poolSpec } from '../node-pool/spec'
+import { withoutIdleComponents } from './observability'
+import {
+  AUTHORIZED,
+  CHANNEL,
+  IP_ENDPOINTS,
+  POD_BLOCK,
+  POD_RANGE,
+  POLICY_ADDON_OFF,
+  PRIVATE_NODES,
+  PUBLIC_ENDPOINT,
+  SERVICE_BLOCK,
+  SERVICE_RANGE,
+  VPC_NATIVE,
+} from './paths'
+
+const not: Mirror['convert'] = (flag) => !flag
+
+const MIRRORS: Mirror[] = [
+  { old: 'privateClusterConfig.enablePrivateNodes', current: PRIVATE_NODES },
+  { old: 'privateClusterConfig.enablePrivateEndpoint', current: PUBLIC_ENDPOINT, convert: not },
+  { old: 'privateClusterConfig.masterGlobalAccessConfig.enabled', current: `${IP_ENDPOINTS}.globalAccess` },
+  { old: 'privateClusterConfig.privateEndpointSubnetwork', current: `${IP_ENDPOINTS}.privateEndpointSubnetwork` },
+  ...['enabled', 'cidrBlocks', 'gcpPublicCidrsAccessEnabled', 'privateEndpointEnforcementEnabled'].map((key) => ({
+    old: `masterAuthorizedNetworksConfig.${key}`,
+    current: `${AUTHORIZED}.${key}`,
+  })),
+  { old: 'clusterIpv4Cidr', current: POD_BLOCK },
+  { old: 'ipAllocationPolicy.clusterIpv4Cidr', current: POD_BLOCK },
+  { old: 'ipAllocationPolicy.servicesIpv4Cidr', current: SERVICE_BLOCK },
+  { old: 'ipAllocationPolicy.nodeIpv4Cidr', current: 'ipAllocationPolicy.nodeIpv4CidrBlock' },
+  { old: 'ipAllocationPolicy.useRoutes', current: VPC_NATIVE, convert: not },
+]
+
+/**
+ * One spelling of each setting, without the names that GKE gave its own ranges or the retired sign-in. It is applied
+ * to Google's answer and to a manifest alike.
+ */
+export function inCurrentTerms(spec: JsonObject, report: Report = SILENT): JsonObject {
+  const madeByGke = [POD_RANGE, SERVICE_RANGE].filter((path) => isGkeMadeRange(textAt(spec, path)))
+  const current = without(
+    inCurrentSpelling(spec, MIRRORS, report),
+    'masterAuth.username',
+    'masterAuth.password',
+    ...madeByGke,
+  )
+  return withoutEmpty(
+    withoutIdleComponents(current),
+    'privateClusterConfig',
+    'masterAuthorizedNetworksConfig',
+    'masterAuth',
+  )
+}
+
+/** A cluster that Google returned, in a manifest's terms. It is enough to make the same cluster again. */
+export function clusterSpec(cluster: GkeCluster, groupsOf: (pool: GkePool) => ZoneGroup[]): JsonObject {
+  const { nodeConfig, nodePools, initialNodeCount, initialClusterVersion, ...answer } = asJson(cluster)
+  const endpoints = cluster.controlPlaneEndpointsConfig?.ipEndpointsConfig
+  let spec = withFlagsOff(
+    inCurrentTerms(answer),
+    VPC_NATIVE,
+    'shieldedNodes.enabled',
+    'addonsConfig.gcePersistentDiskCsiDriverConfig.enabled',
+    'monitoringConfig.managedPrometheusConfig.enabled',
+    ...(cluster.addonsConfig?.networkPolicyConfig ? [POLICY_ADDON_OFF] : []),
+    ...(endpoints ? [PUBLIC_ENDPOINT, `${IP_ENDPOINTS}.enabled`, `${AUTHORIZED}.gcpPublicCidrsAccessEnabled`] : []),
+  )
+  spec = withValue(spec, CHANNEL, cluster.releaseChannel?.channel ?? NO_CHANNEL)
+  return {
+    ...spec,
+    minMasterVersion: cluster.currentMasterVersion ?? initialClusterVersion,
+    // Only these say which project the network is in.
+    network: cluster.networkConfig?.network ?? cluster.network,
+    subnetwork: cluster.networkConfig?.subnetwork ?? cluster.subnetwork,
+    ...(!isAutopilot(cluster) && {
+      nodePools: ownPools(cluster).map((pool) => ({ name: pool.name, ...poolSpec(pool, cluster, groupsOf(pool)) })),
+    }),
+  }
+}

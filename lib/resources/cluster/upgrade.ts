@@ -1,0 +1,74 @@
+import type { JsonObject } from '@/lib/common/json'
+import { objectsAt, textAt, withValue } from '@/lib/common/paths'
+import { counted, listed } from '@/lib/common/words'
+import { offerFor } from '../gke/host'
+import { MAX_SKEW, minorOf, type Offer } from '../gke/versions'
+import type { Call, ChangeContext, Updater } from '../model/kind'
+import { CHANNEL } from './paths'
+import { controlPlaneHarm, desire } from './update-call'
+
+const versionOf = (spec: JsonObject | undefined): string => textAt(spec, 'minMasterVersion') ?? ''
+
+function switchChannel({ ref }: ChangeContext, { channel, inChannel }: Offer): Call {
+  const summary = inChannel ? `Move to the ${channel} channel` : 'Leave the release channel'
+  return desire(ref, { desiredReleaseChannel: { channel } }, summary, { spec: withValue({}, CHANNEL, channel) })
+}
+
+function upgradeTo({ ref }: ChangeContext, version: string): Call {
+  const call = desire(ref, { desiredMasterVersion: version }, `Upgrade the control plane to ${version}`, {
+    spec: { minMasterVersion: version },
+  })
+  return { ...call, harm: controlPlaneHarm(ref) }
+}
+
+/** The control plane moves first, so a pool that the same plan upgrades still counts with its present version. */
+function checkSkew({ live, report }: ChangeContext, goal: string): void {
+  const behind = objectsAt(live?.spec, 'nodePools').filter(
+    (pool) => minorOf(goal) - minorOf(textAt(pool, 'version') ?? goal) > MAX_SKEW,
+  )
+  if (behind.length === 0) return
+  const furthest = Math.min(...behind.map((pool) => minorOf(textAt(pool, 'version') ?? ''))) + MAX_SKEW
+  report.problem(
+    'minMasterVersion',
+    `At ${goal}, ${counted(behind.length, 'pool')} (${listed(behind.map(({ name }) => String(name)))}) would be more than ${MAX_SKEW} minor versions behind. Upgrade the control plane and those pools to 1.${furthest} first.`,
+  )
+}
+
+/**
+ * The control plane climbs one minor version at a time. A channel must offer the version that the cluster is on, so
+ * the switch comes at the first step where it does.
+ */
+export const updateVersion: Updater = async (context) => {
+  const { cloud, ref, live, target, changed, report } = context
+  const [from, to] = await Promise.all([offerFor(cloud, ref, live?.spec ?? {}), offerFor(cloud, ref, target)])
+  const goal = versionOf(target)
+  const calls: Call[] = []
+  let version = versionOf(live?.spec)
+  let offer = changed(CHANNEL) ? from : to
+  for (;;) {
+    if (offer !== to && (!to.inChannel || to.hasMinorOf(version))) {
+      calls.push(switchChannel(context, to))
+      offer = to
+    }
+    if (version === goal) break
+    const minor = Math.min(minorOf(version) + 1, minorOf(goal))
+    const next = offer.resolve(minor === minorOf(goal) ? goal : `1.${minor}`)
+    if (!next) {
+      report.problem(
+        'minMasterVersion',
+        `On the way to ${goal}, version 1.${minor} is not offered ${offer.where}, which has ${offer.minors}.`,
+      )
+      return []
+    }
+    calls.push(upgradeTo(context, next))
+    version = next
+  }
+  if (offer !== to) {
+    report.problem(
+      CHANNEL,
+      `The ${to.channel} channel has ${to.minors}, and the control plane is on ${version}. Choose a channel that offers it, or raise minMasterVersion as well.`,
+    )
+  }
+  if (changed('minMasterVersion')) checkSkew(context, goal)
+  return calls
+}

@@ -1,0 +1,74 @@
+import { asJson, type JsonObject } from '@/lib/common/json'
+import { flagAt, textAt, textsAt } from '@/lib/common/paths'
+import type { Cloud } from '../model/cloud'
+import type { ResolveContext } from '../model/kind'
+import { isZone, type Place } from '../model/ref'
+import { clusterId, isAutopilot, readCluster, type GkeCluster } from './api'
+import { hasReached, impliedChannel, NO_CHANNEL, Offer, serverConfig } from './versions'
+
+/** What a pool has to know of its cluster. */
+export interface Host {
+  /** Of the control plane. */
+  version: string
+  offer: Offer
+  /** Empty while they are still Google's to pick. */
+  zones: string[]
+  autopilot: boolean
+  workloadIdentity: boolean
+  /** Whether new nodes open the kubelet's read-only port unless told otherwise. */
+  opensKubeletPort: boolean
+}
+
+/** The version that a cluster's spec asks for, if any. */
+export function askedVersion(spec: JsonObject): string | undefined {
+  return textAt(spec, 'minMasterVersion') || textAt(spec, 'initialClusterVersion') || undefined
+}
+
+/** The versions open to a cluster with this spec. */
+export async function offerFor(cloud: Cloud, place: Place, spec: JsonObject): Promise<Offer> {
+  const config = await serverConfig(cloud, place)
+  return new Offer(config, textAt(spec, 'releaseChannel.channel') || impliedChannel(config, askedVersion(spec)))
+}
+
+/** The version that a new cluster starts on. One that Google has withdrawn gives way to the next on offer. */
+export function startingVersion(offer: Offer, spec: JsonObject): string | undefined {
+  const asked = askedVersion(spec) ?? '-'
+  return offer.resolve(asked) ?? offer.versions.findLast((version) => hasReached(version, asked))
+}
+
+/** A cluster as its spec describes it. `isNew`: it is yet to be created. */
+export async function hostFrom(cloud: Cloud, place: Place, spec: JsonObject, isNew: boolean): Promise<Host> {
+  const offer = await offerFor(cloud, place, spec)
+  const { location = '' } = place
+  const zones = textsAt(spec, 'locations')
+  return {
+    version: (isNew ? startingVersion(offer, spec) : undefined) ?? askedVersion(spec) ?? offer.defaultVersion,
+    offer,
+    zones: zones.length === 0 && isZone(location) ? [location] : zones,
+    autopilot: isAutopilot(spec),
+    workloadIdentity: Boolean(textAt(spec, 'workloadIdentityConfig.workloadPool')),
+    opensKubeletPort: flagAt(
+      spec,
+      'nodePoolDefaults.nodeConfigDefaults.nodeKubeletConfig.insecureKubeletReadonlyPortEnabled',
+    ),
+  }
+}
+
+export function liveHost(cloud: Cloud, place: Place, cluster: GkeCluster): Promise<Host> {
+  const releaseChannel = { channel: cluster.releaseChannel?.channel ?? NO_CHANNEL }
+  const spec = { ...asJson(cluster), minMasterVersion: cluster.currentMasterVersion, releaseChannel }
+  return hostFrom(cloud, place, spec, false)
+}
+
+/** A pool's cluster as the plan will leave it; `undefined` when it will not exist. */
+export async function hostOf({
+  cloud,
+  ref,
+  peers,
+}: Pick<ResolveContext, 'cloud' | 'ref' | 'peers'>): Promise<Host | undefined> {
+  const peer = peers.find(clusterId(ref))
+  if (peer)
+    return peer.target && hostFrom(cloud, ref, peer.target, peer.action === 'create' || peer.action === 'replace')
+  const cluster = await readCluster(cloud, ref)
+  return cluster && liveHost(cloud, ref, cluster)
+}

@@ -1,0 +1,54 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { zonesOf } from '../compute/locations'
+import type { Cloud } from '../model/cloud'
+import type { Lookup } from '../model/field'
+import { isZone, regionOf, type Place } from '../model/ref'
+import { serverConfig } from './versions'
+
+export type MachineType = compute_v1.Schema$MachineType
+
+export async function machineTypesIn(cloud: Cloud, project: string, zone: string): Promise<MachineType[]> {
+  const pages = await cloud.catalog(google.compute.machineTypes.list({ project, zone }))
+  return pages.flatMap((page) => page.items ?? [])
+}
+
+/** The place's zone, or the first of its region. */
+export async function someZone(cloud: Cloud, { project, location = '' }: Place): Promise<string | undefined> {
+  return isZone(location) ? location : (await zonesOf(cloud, project)).find((zone) => regionOf(zone) === location)
+}
+
+/** Custom types, like `n2-custom-4-8192`, are in no list. */
+export function isCustom(machineType: string): boolean {
+  return /^([a-z0-9]+-)?custom-/.test(machineType)
+}
+
+export async function cpusOf(cloud: Cloud, place: Place, machineType: string): Promise<number> {
+  if (isCustom(machineType)) return Number(/custom-(\d+)-/.exec(machineType)?.[1] ?? 0)
+  const zone = await someZone(cloud, place)
+  const types = zone ? await machineTypesIn(cloud, place.project, zone) : []
+  return types.find((type) => type.name === machineType)?.guestCpus ?? 0
+}
+
+export const suggestMachineTypes: Lookup = async (cloud, place) => {
+  const zone = await someZone(cloud, place)
+  return (zone ? await machineTypesIn(cloud, place.project, zone) : [])
+    .map(({ name, guestCpus, memoryMb }) => ({
+      value: name ?? '',
+      hint: `${guestCpus} vCPUs, ${Number(((memoryMb ?? 0) / 1024).toFixed(1))} GB`,
+    }))
+    .sort((a, b) => a.value.localeCompare(b.value, 'en', { numeric: true }))
+}
+
+export const suggestAccelerators: Lookup = async (cloud, place) => {
+  const zone = await someZone(cloud, place)
+  const pages = zone ? await cloud.catalog(google.compute.acceleratorTypes.list({ project: place.project, zone })) : []
+  return pages
+    .flatMap((page) => page.items ?? [])
+    .map((type) => ({ value: type.name ?? '', hint: type.description ?? undefined }))
+}
+
+/** Google still lists the Docker images, and refuses them. */
+export const suggestImages: Lookup = async (cloud, place) =>
+  (place.location ? ((await serverConfig(cloud, place)).validImageTypes ?? []) : [])
+    .filter((image) => image.endsWith('_CONTAINERD'))
+    .map((value) => ({ value }))

@@ -1,0 +1,213 @@
+import type { JsonObject } from '@/lib/common/json'
+import { numberAt, objectsAt, textAt, textsAt } from '@/lib/common/paths'
+import { quoted } from '@/lib/common/words'
+import { clusterId, readCluster, unlessRefused } from '../gke/api'
+import { hostOf, type Host } from '../gke/host'
+import { cpusOf, isCustom, machineTypesIn, someZone } from '../gke/machines'
+import { settingAt } from '../gke/specs'
+import { compareVersions, MAX_SKEW, minorOf } from '../gke/versions'
+import { checkZones } from '../gke/zones'
+import type { Cloud } from '../model/cloud'
+import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
+import { didYouMean } from '../model/nearest'
+import { regionOf, type Place } from '../model/ref'
+import { autoscales, autoUpgrades, fields, PER_ZONE_LIMITS, strategyOf, TOTAL_LIMITS } from './fields'
+import { nodesIn } from './harm'
+import { startingSize, upgradeSettingsOf } from './spec'
+
+function limitRules(spec: JsonObject, report: Report): void {
+  const isUsed = (paths: string[]): boolean => paths.some((path) => numberAt(spec, path))
+  const [minPath = '', maxPath = ''] = isUsed(TOTAL_LIMITS) ? TOTAL_LIMITS : PER_ZONE_LIMITS
+  const [min = 0, max] = [numberAt(spec, minPath), numberAt(spec, maxPath)]
+  if (isUsed(TOTAL_LIMITS) && isUsed(PER_ZONE_LIMITS)) {
+    report.problem(
+      maxPath,
+      'Give limits per zone (minNodeCount, maxNodeCount) or in total (totalMinNodeCount, totalMaxNodeCount), not both.',
+    )
+  } else if (max === undefined) {
+    report.problem(maxPath, 'Autoscaling needs a maximum: set maxNodeCount (per zone) or totalMaxNodeCount.')
+  } else if (min > max) {
+    report.problem(maxPath, `The maximum, ${max}, is below the minimum, ${min}. Raise ${maxPath} or lower ${minPath}.`)
+  }
+}
+
+export function rules(spec: JsonObject, report: Report): void {
+  if (autoscales(spec)) limitRules(spec, report)
+  const { maxSurge, maxUnavailable } = upgradeSettingsOf(spec)
+  if (strategyOf(spec) === 'SURGE' && !maxSurge && !maxUnavailable) {
+    report.problem(
+      'upgradeSettings.maxSurge',
+      'With maxSurge and maxUnavailable both 0, no node could ever be upgraded. Raise one of them.',
+    )
+  }
+  const taints = objectsAt(spec, 'config.taints').map(({ key, effect }) => `${String(key)}:${String(effect)}`)
+  const twice = taints.find((taint, index) => taints.indexOf(taint) !== index)
+  if (twice) report.problem('config.taints', `The taint ${twice} is listed twice. Keep one.`)
+}
+
+function versionFault(version: string, { offer, version: controlPlane }: Host): string | undefined {
+  const usable = offer.nodeVersions(controlPlane)
+  if (usable.includes(version)) return undefined
+  if (compareVersions(version, controlPlane) > 0) {
+    return `Node version ${version} is newer than the control plane's, ${controlPlane}. Raise the cluster's minMasterVersion first, or in the same plan.`
+  }
+  const reason =
+    minorOf(controlPlane) - minorOf(version) > MAX_SKEW
+      ? `is more than ${MAX_SKEW} minor versions behind the control plane's, ${controlPlane}`
+      : `is not offered ${offer.where}`
+  return `Node version ${version} ${reason}. Choose a version from ${usable.at(-1)} to ${usable[0]}.`
+}
+
+async function checkMachineType(
+  cloud: Cloud,
+  { project }: Place,
+  name: string,
+  zones: string[],
+  report: Report,
+): Promise<void> {
+  if (isCustom(name)) return
+  const offers = await Promise.all(zones.map((zone) => unlessRefused(machineTypesIn(cloud, project, zone))))
+  for (const [index, types = []] of offers.entries()) {
+    const names = types.map((type) => type.name ?? '')
+    if (names.length === 0 || names.includes(name)) continue
+    return report.problem(
+      'config.machineType',
+      `${zones[index]} has no machine type ${quoted(name)}.${didYouMean(name, names)}`,
+    )
+  }
+}
+
+export interface PoolInQuestion {
+  name: string
+  spec: JsonObject
+  isNew: boolean
+  /** Whether a setting at one of the paths is being set or changed. */
+  touches: (...paths: string[]) => boolean
+}
+
+function checkStart({ name, spec }: PoolInQuestion, report: Report): void {
+  const [size, initial] = [startingSize(spec), numberAt(spec, 'initialNodeCount')]
+  if (size === undefined) {
+    report.warn(
+      'nodeCount',
+      `Pool ${name} starts with no nodes${autoscales(spec) ? ', whatever its autoscaling minimum' : ''}. Set nodeCount to give it some.`,
+    )
+  } else if (initial !== undefined && initial !== size) {
+    report.warn(
+      'initialNodeCount',
+      `Pool ${name} starts with its nodeCount of ${size} per zone, not with initialNodeCount.`,
+    )
+  }
+}
+
+/** What GKE would refuse of a pool in this cluster. It serves a pool's own manifest and an entry of a cluster's alike. */
+export async function checkPool(
+  cloud: Cloud,
+  place: Place,
+  pool: PoolInQuestion,
+  host: Host,
+  report: Report,
+): Promise<void> {
+  const { spec, isNew, touches } = pool
+  if (isNew) checkStart(pool, report)
+  const version = textAt(spec, 'version')
+  const fault = version && touches('version') ? versionFault(version, host) : undefined
+  if (fault) report.problem('version', fault)
+  if (host.offer.inChannel && !autoUpgrades(spec) && touches('management')) {
+    report.problem(
+      'management.autoUpgrade',
+      `Auto-upgrade can't be off ${host.offer.where}. Hold upgrades back with a maintenance exclusion, or set the cluster's releaseChannel.channel to UNSPECIFIED.`,
+    )
+  }
+  const mode = 'config.workloadMetadataConfig.mode'
+  if (textAt(spec, mode) === 'GKE_METADATA' && !host.workloadIdentity && touches(mode)) {
+    report.problem(
+      mode,
+      "GKE_METADATA needs Workload Identity. Set the cluster's workloadIdentityConfig.workloadPool first, or in the same plan.",
+    )
+  }
+  const zones = textsAt(spec, 'locations')
+  if (touches('locations')) await checkZones(cloud, place, zones, report)
+  const machineType = textAt(spec, 'config.machineType')
+  if (machineType && touches('config.machineType', 'locations')) {
+    const where = zones.length > 0 ? zones : host.zones
+    await checkMachineType(
+      cloud,
+      place,
+      machineType,
+      where.length > 0 ? where : await likelyZones(cloud, place),
+      report,
+    )
+  }
+}
+
+async function likelyZones(cloud: Cloud, place: Place): Promise<string[]> {
+  return [(await unlessRefused(someZone(cloud, place))) ?? []].flat()
+}
+
+async function checkLastPool({ cloud, ref, peers, report }: ChangeContext): Promise<void> {
+  if (peers.find(clusterId(ref))?.action === 'delete') return
+  const siblings = peers.ofKind(ref.kind).filter((peer) => clusterId(peer.ref) === clusterId(ref))
+  const pools = (await readCluster(cloud, ref))?.nodePools ?? []
+  const allGo = pools.every(({ name }) => siblings.some((peer) => peer.ref.name === name))
+  if (allGo && siblings.every((peer) => !peer.target)) {
+    report.warn('/name', `Cluster ${ref.parent} is left with no nodes, so nothing in it can run.`)
+  }
+}
+
+export async function check(context: ChangeContext): Promise<void> {
+  const { cloud, ref, action, target, changed, peers, report } = context
+  const [host, cluster] = await Promise.all([hostOf(context), readCluster(cloud, ref)])
+  const clusterAction = peers.find(clusterId(ref))?.action
+  if (cluster?.status === 'ERROR' && clusterAction !== 'replace') {
+    const remedy =
+      clusterAction === 'delete' ? 'Leave its pools out: they go with it.' : 'It can only be deleted or replaced.'
+    return report.problem('/cluster', `Cluster ${ref.parent} is in ERROR. ${remedy}`)
+  }
+  if (action === 'delete') return checkLastPool(context)
+  if (!host) {
+    const reason = cluster
+      ? 'is deleted by this plan. Leave its pools out, or mark them absent.'
+      : `doesn't exist in ${ref.location}. Check its name and location, or create it in the same plan.`
+    return report.problem('/cluster', `Cluster ${ref.parent} ${reason}`)
+  }
+  if (host.autopilot) {
+    return report.problem(
+      '/cluster',
+      `${ref.parent} is an Autopilot cluster: Google manages its nodes, and it takes no node pools.`,
+    )
+  }
+  const isNew = action !== 'update'
+  await checkPool(
+    cloud,
+    ref,
+    { name: ref.name, spec: target, isNew, touches: isNew ? () => true : changed },
+    host,
+    report,
+  )
+}
+
+function cpuMetric(machineType: string): string {
+  return `${machineType.split('-')[0]?.toUpperCase()}_CPUS`
+}
+
+/** The CPUs that a pool takes beyond those that it has. `zones` are the cluster's. */
+export async function cpuNeeds(
+  cloud: Cloud,
+  place: Place,
+  { before, after, zones }: { before?: JsonObject; after: JsonObject; zones: string[] },
+): Promise<QuotaNeed[]> {
+  const usage = async (spec: JsonObject): Promise<{ metric: string; cpus: number }> => {
+    const machineType = String(settingAt(fields, spec, 'config.machineType'))
+    return { metric: cpuMetric(machineType), cpus: nodesIn(spec, zones) * (await cpusOf(cloud, place, machineType)) }
+  }
+  const [had, has] = await Promise.all([before && usage(before), usage(after)])
+  const amount = has.cpus - (had?.metric === has.metric ? had.cpus : 0)
+  return amount > 0 ? [{ path: 'nodeCount', region: regionOf(place.location ?? ''), metric: has.metric, amount }] : []
+}
+
+export async function quotaNeeds(context: ChangeContext): Promise<QuotaNeed[]> {
+  const { cloud, ref, action, live, target } = context
+  if (action === 'delete') return []
+  return cpuNeeds(cloud, ref, { before: live?.spec, after: target, zones: (await hostOf(context))?.zones ?? [] })
+}

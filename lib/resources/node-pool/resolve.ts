@@ -1,0 +1,101 @@
+import type { JsonObject } from '@/lib/common/json'
+import { numberAt, objectsAt, textAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { listed } from '@/lib/common/words'
+import { ownPools, readCluster, type GkeCluster } from '../gke/api'
+import { groupsOf } from '../gke/groups'
+import { hostOf, type Host } from '../gke/host'
+import { matchesAlias } from '../gke/versions'
+import { isZero } from '../model/equality'
+import type { Report, ResolveContext } from '../model/kind'
+import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './fields'
+import { inLiveTerms } from './spec'
+
+export interface Surroundings {
+  /** The pool's spec, if it exists. */
+  live?: JsonObject
+  /** Its cluster as Google has it, if it exists. */
+  cluster?: GkeCluster
+  /** Its cluster as the plan leaves it. */
+  host?: Host
+  report: Report
+}
+
+/** An alias becomes the version that is sent. One that stands for nothing stays, for the check to refuse. */
+function withVersion(wanted: JsonObject, { live, host }: Surroundings): JsonObject {
+  const alias = textAt(wanted, 'version')
+  if (alias === '') return without(wanted, 'version')
+  if (!alias || !host) return wanted
+  const running = textAt(live, 'version')
+  if (running && alias !== 'latest' && matchesAlias(running, alias)) return { ...wanted, version: running }
+  const usable = host.offer.nodeVersions(host.version)
+  const version = alias === '-' ? host.version : usable.find((candidate) => matchesAlias(candidate, alias))
+  return { ...wanted, version: version ?? alias }
+}
+
+/** Limits per zone and in total rule each other out. */
+function withOneStyleOfLimits(wanted: JsonObject, live: JsonObject | undefined): JsonObject {
+  const names = (paths: string[]): boolean => paths.some((path) => !isZero(valueAt(wanted, path)))
+  if (names(PER_ZONE_LIMITS) === names(TOTAL_LIMITS)) return wanted
+  const others = names(TOTAL_LIMITS) ? PER_ZONE_LIMITS : TOTAL_LIMITS
+  return others.filter((path) => numberAt(live, path)).reduce((spec, path) => withValue(spec, path, null), wanted)
+}
+
+/** GKE taints nodes with GPUs, Arm processors, Windows or a sandbox by itself. */
+function isGoogleTaint({ key }: JsonObject): boolean {
+  return /^(nvidia\.com\/gpu|google\.com\/tpu|kubernetes\.io\/arch|node\.kubernetes\.io\/os|([^/]+\.)?gke\.io\/.+)$/.test(
+    String(key),
+  )
+}
+
+function keepingGoogleTaints(wanted: JsonObject, live: JsonObject | undefined): JsonObject {
+  if (valueAt(wanted, 'config.taints') === undefined) return wanted
+  const named = objectsAt(wanted, 'config.taints')
+  const kept = objectsAt(live, 'config.taints').filter(
+    (taint) => isGoogleTaint(taint) && !named.some(({ key }) => key === taint.key),
+  )
+  return kept.length > 0 ? withValue(wanted, 'config.taints', [...named, ...kept]) : wanted
+}
+
+/** No zones means the cluster's. */
+function withZones(wanted: JsonObject, { live, host }: Surroundings): JsonObject {
+  if (wanted.locations === undefined || textsAt(wanted, 'locations').length > 0) return wanted
+  return withValue(wanted, 'locations', live && host?.zones.length ? host.zones : undefined)
+}
+
+/** A pool's wanted spec, ready to be compared. It serves a pool's own manifest and an entry of a cluster's alike. */
+export function resolvePool(given: JsonObject, around: Surroundings): JsonObject {
+  const wanted = withZones(withVersion(inLiveTerms(given, around.cluster, around.report), around), around)
+  return keepingGoogleTaints(withOneStyleOfLimits(wanted, around.live), around.live)
+}
+
+async function remarkOnSize({ cloud, ref, wanted, live, report }: ResolveContext, cluster?: GkeCluster): Promise<void> {
+  const pool = ownPools(cluster).find(({ name }) => name === ref.name)
+  if (!pool) return
+  const initial = numberAt(wanted, 'initialNodeCount')
+  if (initial !== undefined && initial !== (pool.initialNodeCount ?? 0) && initial !== live?.spec.nodeCount) {
+    report.warn(
+      'initialNodeCount',
+      'initialNodeCount only applies when a pool is created. To resize this one, set nodeCount.',
+    )
+  }
+  const groups = await groupsOf(cloud, pool)
+  if (
+    wanted.nodeCount === live?.spec.nodeCount &&
+    !autoscales(live?.spec) &&
+    groups.some(({ size }) => size !== wanted.nodeCount)
+  ) {
+    const sizes = listed(groups.map(({ zone, size }) => `${size} in ${zone}`))
+    report.warn(
+      'nodeCount',
+      `The zones differ in size (${sizes}), and are left so. Any other nodeCount evens them out.`,
+    )
+  }
+}
+
+export async function resolve(context: ResolveContext): Promise<JsonObject> {
+  const { cloud, ref, wanted, live, report } = context
+  const needsHost = wanted.version !== undefined || wanted.locations !== undefined
+  const [cluster, host] = await Promise.all([readCluster(cloud, ref), needsHost ? hostOf(context) : undefined])
+  await remarkOnSize(context, cluster)
+  return resolvePool(wanted, { live: live?.spec, cluster, host, report })
+}

@@ -1,0 +1,80 @@
+import { asJson, isObject, type JsonObject } from '@/lib/common/json'
+import { flagAt, numberAt, objectAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { isGkeMadeRange, type GkeCluster, type GkePool } from '../gke/api'
+import { nodesPerZone, type ZoneGroup } from '../gke/groups'
+import { inCurrentSpelling, withDefaults, withFlagsOff, withoutEmpty, type Mirror } from '../gke/specs'
+import type { Report } from '../model/kind'
+import { fields, strategyOf } from './fields'
+
+export const POD_RANGE = 'networkConfig.podRange'
+export const POD_BLOCK = 'networkConfig.podIpv4CidrBlock'
+const INTEGRITY = 'config.shieldedInstanceConfig.enableIntegrityMonitoring'
+const MANAGEMENT = ['management.autoUpgrade', 'management.autoRepair']
+
+const MIRRORS: Mirror[] = [
+  { old: 'config.bootDisk.sizeGb', current: 'config.diskSizeGb', convert: Number },
+  { old: 'config.bootDisk.diskType', current: 'config.diskType' },
+]
+
+/** Leaves out what a pool only inherits from its cluster or its version, so that its spec can make another pool. */
+function withoutDerived(spec: JsonObject, cluster: GkeCluster | undefined): JsonObject {
+  const range = textAt(spec, POD_RANGE)
+  const derived = [
+    ...(['network', 'subnetwork'] as const)
+      .filter((key) => valueAt(spec, `networkConfig.${key}`) === cluster?.networkConfig?.[key])
+      .map((key) => `networkConfig.${key}`),
+    ...(isGkeMadeRange(range) && !flagAt(spec, 'networkConfig.createPodRange') ? [POD_RANGE, POD_BLOCK] : []),
+    ...(textAt(spec, 'config.nodeImageConfig.imageProject') === 'gke-node-images' ? ['config.nodeImageConfig'] : []),
+  ]
+  return without(spec, ...derived)
+}
+
+/** A pool that Google returned, in a manifest's terms. */
+export function poolSpec(pool: GkePool, cluster: GkeCluster, groups: readonly ZoneGroup[]): JsonObject {
+  const { name, initialNodeCount, ...answer } = asJson(pool)
+  let spec = withoutDerived(without(answer, ...MIRRORS.map(({ old }) => old)), cluster)
+  spec = withFlagsOff(spec, INTEGRITY, ...MANAGEMENT)
+  if (pool.upgradeSettings && strategyOf(spec) === 'SURGE') {
+    spec = withValue(spec, 'upgradeSettings.maxSurge', pool.upgradeSettings.maxSurge ?? 0)
+  }
+  const { podRange, podIpv4CidrBlock } = pool.networkConfig ?? {}
+  const hasOwnRange = podRange && podRange !== cluster.ipAllocationPolicy?.clusterSecondaryRangeName
+  if (hasOwnRange) spec = withValue(spec, POD_BLOCK, podIpv4CidrBlock ?? undefined)
+  const nodeCount = groups.length > 0 ? nodesPerZone(groups) : (pool.initialNodeCount ?? 0)
+  return withoutEmpty({ ...spec, nodeCount }, 'config.bootDisk', 'config.windowsNodeConfig', 'networkConfig')
+}
+
+/** A manifest's spec in the same terms. A pasted description then names nothing but settings. */
+export function inLiveTerms(wanted: JsonObject, cluster: GkeCluster | undefined, report: Report): JsonObject {
+  const spec = withoutDerived(inCurrentSpelling(wanted, MIRRORS, report), cluster)
+  // Google derives this label from `spot`, whatever is sent.
+  const unlabelled = without(spec, 'config.resourceLabels.goog-gke-node-pool-provisioning-model')
+  return withoutEmpty(unlabelled, 'config.bootDisk', 'networkConfig')
+}
+
+export function startingSize(spec: JsonObject): number | undefined {
+  return numberAt(spec, 'nodeCount') ?? numberAt(spec, 'initialNodeCount')
+}
+
+export function managementOf(spec: JsonObject): JsonObject | undefined {
+  return objectAt(withDefaults(fields, spec, ...MANAGEMENT), 'management')
+}
+
+/** Of `maxSurge` and `maxUnavailable`, one that is left out resets. */
+export function upgradeSettingsOf(spec: JsonObject): JsonObject {
+  const strategy = strategyOf(spec)
+  const surge = strategy === 'SURGE' && { maxSurge: 1, maxUnavailable: 0 }
+  return { ...surge, ...objectAt(spec, 'upgradeSettings'), strategy }
+}
+
+/** The pool as `nodePools.create` and `clusters.create` take it. */
+export function poolBody(name: string, spec: JsonObject): JsonObject {
+  let body: JsonObject = { name, ...without(spec, 'nodeCount') }
+  body = withValue(body, 'initialNodeCount', startingSize(spec))
+  if (spec.management) body.management = managementOf(spec)
+  if (spec.upgradeSettings) body.upgradeSettings = upgradeSettingsOf(spec)
+  if (isObject(valueAt(spec, 'config.shieldedInstanceConfig'))) body = withDefaults(fields, body, INTEGRITY)
+  if (!textAt(spec, POD_BLOCK) || flagAt(spec, 'networkConfig.createPodRange')) return body
+  // A range with a name exists already. One without was made for the pool, and went with it.
+  return textAt(spec, POD_RANGE) ? without(body, POD_BLOCK) : withValue(body, 'networkConfig.createPodRange', true)
+}
