@@ -1,8 +1,8 @@
 import type { MissingVariable, Problem } from '@/lib/common/problem'
-import { isHclError, type HclError } from './hcl/error'
+import { HclError, isHclError } from './hcl/error'
 import type { Source } from './hcl/syntax'
 
-const MAX_PROBLEMS = 1000
+const MAX_PROBLEMS = 500
 
 /** Collects what is found, once each: a fault in a block with `count = 500` is one problem. */
 export class Diagnostics {
@@ -27,6 +27,8 @@ export class Diagnostics {
 
   /** Turns a failure into a problem, so that the rest is still read. Passing a limit ends the whole reading. */
   attempt<T>(at: Source | undefined, action: () => T): T | undefined {
+    if (this.problems.length >= MAX_PROBLEMS)
+      throw new HclError(`Reading stopped at ${MAX_PROBLEMS} problems.`, at, 'limit')
     try {
       return action()
     } catch (error) {

@@ -21,6 +21,7 @@ import { TABLES } from './tables'
 
 /** One round of versions can decide where the next is read; no real file needs more. */
 const MAX_PASSES = 3
+const MAX_FAILURES_PER_BLOCK = 100
 
 export interface TerraformInput {
   files: readonly TerraformFile[]
@@ -130,7 +131,10 @@ function readBlock(address: string, block: Block, module: Module, found: Found):
   }
   const { instances } = module.instancesOf(address, block)
   if (table && (found.instances += instances.length) > MAX_RESOURCES) throw tooManyResources()
+  const failures = diagnostics.failures
   for (const instance of instances) {
+    // The remaining copies would mostly repeat these problems.
+    if (diagnostics.failures - failures > MAX_FAILURES_PER_BLOCK) return
     const called = module.called(instance)
     if (called) readModule(called, found)
     const draft = table && diagnostics.attempt(block.at, () => readResource(table, instance, module))

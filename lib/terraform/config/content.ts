@@ -22,6 +22,7 @@ export interface Mention {
   blocks: Block[]
 }
 
+const BLOCK_COST = 4
 const mentionsByBody = new WeakMap<Body, Map<string, Mention>>()
 
 function mentionsOf(body: Body): Map<string, Mention> {
@@ -59,7 +60,7 @@ export class Content {
     readonly at: Source,
   ) {
     this.mentions = mentionsOf(body)
-    scope.budget.spend(1 + this.mentions.size)
+    scope.budget.spend(BLOCK_COST + this.mentions.size * 2)
   }
 
   expression(name: string): Expression | undefined {

@@ -4,6 +4,7 @@ import type { Diagnostics } from '../diagnostics'
 import { HclError } from '../hcl/error'
 import { parseHcl } from '../hcl/parse-body'
 import { parseJsonConfig, parseJsonValues } from '../hcl/parse-json'
+import { SyntaxSize } from '../hcl/scanner'
 import {
   argumentsOf,
   attributeOf,
@@ -59,12 +60,13 @@ export function isTerraformFile(name: string): boolean {
 export function parseFiles(files: readonly TerraformFile[], diagnostics: Diagnostics): Configuration {
   const folders = new Map<string, Folder>()
   const variableFiles: VariableFile[] = []
+  const size = new SyntaxSize()
   const isOverride = ({ name }: TerraformFile): boolean => /(^|[_/\\])override\.tf(\.json)?$/.test(name)
   for (const file of files.toSorted((a, b) => Number(isOverride(a)) - Number(isOverride(b)))) {
     const path = posix.dirname(posix.normalize(file.name.replaceAll('\\', '/')))
     // Terraform's own downloads, which a dropped folder brings along.
     if (path.split('/').includes('.terraform')) continue
-    const body = diagnostics.attempt({ file: file.name, line: 1 }, () => parseFile(file))
+    const body = diagnostics.attempt({ file: file.name, line: 1 }, () => parseFile(file, size))
     if (!body) continue
     if (holdsValues(file.name)) {
       variableFiles.push({ name: file.name, folder: path, values: argumentsOf(body) })
@@ -100,12 +102,12 @@ function holdsValues(name: string): boolean {
   return /\.tfvars(\.json)?$/i.test(name)
 }
 
-function parseFile({ name, content }: TerraformFile): Body {
+function parseFile({ name, content }: TerraformFile, size: SyntaxSize): Body {
   if (content.includes('\0'))
     throw new HclError('This is not UTF-8 text. Save the file as UTF-8, which Terraform requires too.')
   const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  if (!/\.json$/i.test(name)) return parseHcl(text, name)
-  return holdsValues(name) ? parseJsonValues(text, name) : parseJsonConfig(text, name)
+  if (!/\.json$/i.test(name)) return parseHcl(text, name, size)
+  return holdsValues(name) ? parseJsonValues(text, name, size) : parseJsonConfig(text, name, size)
 }
 
 function addBlock(folder: Folder, block: Block, overrides: boolean, diagnostics: Diagnostics): void {

@@ -10,6 +10,8 @@ import { HclError, isHclError } from '../hcl/error'
 import { parseExpressionText } from '../hcl/parse-expression'
 import type { Configuration } from './files'
 
+const LONGEST_REFERENCE = 300
+
 export type ServerConfig = container_v1.Schema$ServerConfig
 
 /** GKE's versions by `project/location`. A key without a value is wanted, and is fetched before the next reading. */
@@ -57,7 +59,11 @@ export class Reading {
       'unknown',
     )
     error.missing = { name: reference, description: `${why.charAt(0).toUpperCase()}${why.slice(1)}.` }
-    return { type: 'opaque', error, step: (key) => this.ask(reference + stepText(key), why) }
+    return {
+      type: 'opaque',
+      error,
+      step: reference.length < LONGEST_REFERENCE ? (key) => this.ask(reference + stepText(key), why) : undefined,
+    }
   }
 }
 

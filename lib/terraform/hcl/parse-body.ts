@@ -1,15 +1,15 @@
 import { HclError } from './error'
 import { parseExpression } from './parse-expression'
 import { parseQuoted } from './parse-template'
-import { Scanner } from './scanner'
+import { Scanner, type SyntaxSize } from './scanner'
 import { literalText, type Body, type Source } from './syntax'
 
 /** 0.11 allows dots in a bare key. */
 const BARE_NAME = /[\p{ID_Start}_][\p{ID_Continue}.-]*/uy
 
 /** Parses a file in native syntax, of today or of Terraform 0.11. */
-export function parseHcl(text: string, file: string): Body {
-  return parseBody(new Scanner(text, { file, line: 1 }))
+export function parseHcl(text: string, file: string, size: SyntaxSize): Body {
+  return parseBody(new Scanner(text, { file, line: 1 }, size))
 }
 
 /** 0.11 needs no newline between arguments, and allows a comma there. */

@@ -102,10 +102,11 @@ function parseSteps(scanner: Scanner): Step[] {
     } else if (scanner.take('*')) {
       steps.push((dottedSplat = { kind: 'splat', reach: 0 }))
     } else {
+      const at = scanner.here()
       const digits = scanner.match(DIGITS)
       steps.push(
         digits
-          ? { kind: 'index', key: numberLiteral(digits, scanner.here()) }
+          ? { kind: 'index', key: numberLiteral(digits, at) }
           : { kind: 'attribute', name: scanner.expectIdentifier() },
       )
       if (dottedSplat) dottedSplat.reach++

@@ -1,7 +1,7 @@
 import { HclError } from './error'
 import { numberLiteral } from './parse-expression'
 import { parseTemplateText } from './parse-template'
-import { Scanner } from './scanner'
+import { Scanner, type SyntaxSize } from './scanner'
 import { literal, objectAsBody, type Block, type Body, type Entry, type Expression } from './syntax'
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y
@@ -21,8 +21,8 @@ const LABEL_COUNTS = new Map([
 ])
 
 /** Parses a `.tfvars.json` file, whose strings are plain text. `JSON.parse` would lose the lines. */
-export function parseJsonValues(text: string, file: string): Body {
-  const scanner = new Scanner(text, { file, line: 1 })
+export function parseJsonValues(text: string, file: string, size: SyntaxSize): Body {
+  const scanner = new Scanner(text, { file, line: 1 }, size)
   const root = scanner.nested(() => parseValue(scanner), true)
   scanner.skip(true)
   if (!scanner.done) throw scanner.unexpected('the end of the file')
@@ -32,11 +32,11 @@ export function parseJsonValues(text: string, file: string): Body {
 }
 
 /** Parses a `.tf.json` file. Nested blocks stay objects, which the readers of blocks accept. */
-export function parseJsonConfig(text: string, file: string): Body {
-  const blocks = parseJsonValues(text, file).attributes.flatMap(({ name, value }) =>
+export function parseJsonConfig(text: string, file: string, size: SyntaxSize): Body {
+  const blocks = parseJsonValues(text, file, size).attributes.flatMap(({ name, value }) =>
     labelledBlocks(name, LABEL_COUNTS.get(name) ?? 0, value).map((block) => ({
       ...block,
-      body: withTemplatesIn(block),
+      body: withTemplatesIn(block, size),
     })),
   )
   return { attributes: [], blocks }
@@ -51,27 +51,28 @@ export function labelledBlocks(type: string, labelCount: number, value: Expressi
   return body.attributes.flatMap(({ name, value }) => labelledBlocks(type, labelCount, value, [...labels, name]))
 }
 
-function withTemplatesIn({ type, body }: Block): Body {
+function withTemplatesIn({ type, body }: Block, size: SyntaxSize): Body {
   // A variable's type, description and default are never templates.
   const attributes = body.attributes.map((attribute) =>
     type === 'variable' && attribute.name !== 'validation'
       ? attribute
-      : { ...attribute, value: withTemplates(attribute.value) },
+      : { ...attribute, value: withTemplates(attribute.value, size) },
   )
   return { attributes, blocks: [] }
 }
 
-function withTemplates(expression: Expression): Expression {
-  if (expression.kind === 'tuple') return { ...expression, items: expression.items.map(withTemplates) }
+function withTemplates(expression: Expression, size: SyntaxSize): Expression {
+  if (expression.kind === 'tuple')
+    return { ...expression, items: expression.items.map((item) => withTemplates(item, size)) }
   if (expression.kind === 'object') {
     const entries = expression.entries.map(({ key, value }) => ({
-      key: withTemplates(key),
-      value: withTemplates(value),
+      key: withTemplates(key, size),
+      value: withTemplates(value, size),
     }))
     return { ...expression, entries }
   }
   const isText = expression.kind === 'literal' && typeof expression.value === 'string'
-  return isText ? parseTemplateText(String(expression.value), expression.at) : expression
+  return isText ? parseTemplateText(String(expression.value), expression.at, size) : expression
 }
 
 function parseValue(scanner: Scanner): Expression {

@@ -1,6 +1,6 @@
 import { HclError } from './error'
 import { parseExpression, parseLoop } from './parse-expression'
-import { Scanner } from './scanner'
+import { Scanner, type SyntaxSize } from './scanner'
 import { literal, type Expression, type Loop, type Source } from './syntax'
 
 type Token = { at: Source } & (
@@ -50,9 +50,9 @@ export function parseHeredoc(scanner: Scanner): Expression {
 }
 
 /** A string of a JSON file, whose escapes are already decoded. */
-export function parseTemplateText(text: string, at: Source): Expression {
+export function parseTemplateText(text: string, at: Source, size: SyntaxSize): Expression {
   if (!/[$%]\{/.test(text)) return literal(text, at)
-  const scanner = new Scanner(text, at)
+  const scanner = new Scanner(text, at, size)
   return assemble(scanner, tokenise(scanner, false), at)
 }
 
@@ -63,7 +63,7 @@ function tokenise(scanner: Scanner, inQuotes: boolean): Token[] {
   let text = ''
   let stripNext = false
   const endText = (): void => {
-    if (text) tokens.push({ kind: 'text', text: stripNext ? text.trimStart() : text, at })
+    if (text) tokens.push({ kind: 'text', text: stripNext ? text.trimStart() : text, at: scanner.here() })
     text = ''
     stripNext = false
   }

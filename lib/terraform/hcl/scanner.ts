@@ -7,6 +7,18 @@ const SPACES = /[^\S\n]+/y
 const SPACES_AND_NEWLINES = /\s+/y
 const LINE_COMMENT = /(?:#|\/\/)[^\n]*/y
 
+const MAX_NODES = 2_000_000
+
+/** Counts the nodes of a request's syntax trees, which take a hundred times the memory of their text. */
+export class SyntaxSize {
+  private nodes = 0
+
+  grow(at: Source): void {
+    if (++this.nodes > MAX_NODES)
+      throw new HclError('These files are too large: the limit is 2,000,000 values and arguments.', at, 'limit')
+  }
+}
+
 /**
  * A cursor over HCL text, for the recursive-descent parsers beside it.
  *
@@ -24,6 +36,7 @@ export class Scanner {
   constructor(
     readonly text: string,
     start: Source,
+    private readonly size: SyntaxSize = new SyntaxSize(),
     private depth = 0,
   ) {
     this.place = start
@@ -31,10 +44,12 @@ export class Scanner {
 
   /** A scanner for text embedded here, such as a heredoc, that shares the nesting limit. */
   embedded(text: string): Scanner {
-    return new Scanner(text, this.here(), this.depth + 1)
+    return new Scanner(text, this.here(), this.size, this.depth + 1)
   }
 
+  /** The place for a new node of the tree. */
   here(): Source {
+    this.size.grow(this.place)
     let { line } = this.place
     for (; this.countedTo < this.position; this.countedTo++) if (this.text[this.countedTo] === '\n') line++
     if (line !== this.place.line) this.place = { file: this.place.file, line }

@@ -7,7 +7,6 @@ import { failureOf } from '../config/variables'
 import type { Diagnostics } from '../diagnostics'
 import { asBool } from '../eval/values'
 import { HclError } from '../hcl/error'
-import type { Expression } from '../hcl/syntax'
 import { below, isMapped, pathOf, type BlockField } from './fields'
 
 const NOT_HONOURED = new Map([
@@ -15,6 +14,7 @@ const NOT_HONOURED = new Map([
   ['replace_triggered_by', 'Plumbline replaces a resource only when a changed field needs it'],
   ['postcondition', 'Plumbline reads the resource back and compares it instead'],
 ])
+const HINT_COST = 8
 const HONOURED = ['ignore_changes', 'prevent_destroy', 'precondition']
 
 export function readLifecycle(lifecycle: Content, body: BlockField, hints: Hints, diagnostics: Diagnostics): void {
@@ -22,7 +22,7 @@ export function readLifecycle(lifecycle: Content, body: BlockField, hints: Hints
     diagnostics.attempt(at, () => {
       const reason = NOT_HONOURED.get(name)
       if (reason) diagnostics.warn(at, `${name} has no effect: ${reason}.`)
-      else if (name === 'ignore_changes') readIgnored(lifecycle.expression(name), body, hints)
+      else if (name === 'ignore_changes') readIgnored(lifecycle, body, hints)
       else if (name === 'precondition') checkPreconditions(lifecycle, diagnostics)
       else if (name !== 'prevent_destroy')
         throw new HclError(
@@ -40,14 +40,16 @@ function checkPreconditions(lifecycle: Content, diagnostics: Diagnostics): void 
   }
 }
 
-function readIgnored(expression: Expression | undefined, body: BlockField, hints: Hints): void {
+function readIgnored(lifecycle: Content, body: BlockField, hints: Hints): void {
+  const expression = lifecycle.expression('ignore_changes')
   const references = expression?.kind === 'tuple' ? expression.items : expression ? [expression] : []
   for (const parts of references.map(referenceParts)) {
     // 0.11 wrote `all` as "*", and a whole list or map as `name.#` or `name.%`.
     const names = parts.filter((part) => part !== '#' && part !== '%')
     const everything = names.length === 1 && (names[0] === 'all' || names[0] === '*')
-    for (const ignored of everything ? Object.keys(body.fields).map((name) => [name]) : [names])
-      ignore(body, ignored, '', hints)
+    const all = everything ? Object.keys(body.fields).map((name) => [name]) : [names]
+    lifecycle.scope.budget.spend((all.length + parts.length) * HINT_COST)
+    for (const ignored of all) ignore(body, ignored, '', hints)
   }
 }
 

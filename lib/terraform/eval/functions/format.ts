@@ -6,6 +6,7 @@ import {
   asString,
   checkItems,
   checkLength,
+  exact,
   isSequence,
   known,
   list,
@@ -35,17 +36,13 @@ function digitsOf(value: Value, verb: string, precision: number | undefined): st
     return Math.abs(asInteger(value))
       .toString(radix)
       .padStart(precision ?? 0, '0')
-  const number = Math.abs(asNumber(value))
+  const number = exact(Math.abs(asNumber(value)))
   if (verb === 'e' || verb === 'E') return withTwoDigitExponent(number.toExponential(precision ?? 6))
   if (verb !== 'f') throw new HclError(`Plumbline does not know the verb %${verb}.`, undefined, 'unknown')
-  const maximumFractionDigits = precision ?? 6
-  const options = {
-    useGrouping: false,
-    roundingMode: 'halfEven',
-    minimumFractionDigits: maximumFractionDigits,
-    maximumFractionDigits,
-  } as const
-  return number.toLocaleString('en-US', options)
+  const digits = precision ?? 6
+  // Go rounds an exact half to the even digit, and toFixed rounds it up.
+  const scaled = number * 10 ** digits
+  return (scaled % 2 === 0.5 ? Math.floor(scaled) / 10 ** digits : number).toFixed(digits)
 }
 
 function formatOne(value: Value, verb: string, flags: string, width: number, precision: number | undefined): string {

@@ -21,6 +21,7 @@ export const FUNCTIONS: Functions = {
   ...STRING_FUNCTIONS,
 }
 
+const CALL_COST = 3
 const READS_DISK = /^(file\w*|templatefile|abspath|pathexpand)$/
 const NEVER_THE_SAME = /^(timestamp|plantimestamp|uuid|bcrypt)$/
 
@@ -31,7 +32,7 @@ export function callFunction(name: string, args: Value[], budget: Budget): Value
     throw new HclError(`${name}() takes ${arityOf(definition)}, not ${args.length}.`)
   }
   try {
-    budget.spend(args.length)
+    budget.spend(CALL_COST + args.length)
     if (definition.picks) return definition.run(args, budget)
     allKnown(args)
     const weight = args.reduce<number>((sum, arg) => sum + weightOf(arg), 0)

@@ -7,6 +7,7 @@ import { asString, joinText, list, mapping, sequence, type Value } from '../valu
 import type { Functions, HclFunction } from './define'
 
 const MAX_PATTERN_LENGTH = 2000
+const COMPILING_COST = 3
 
 interface Match {
   start: number
@@ -31,7 +32,7 @@ function search(pattern: string, text: string, budget: Budget, most = Infinity):
     throw new HclError(`The pattern is not valid: ${messageOf(error)}`)
   }
   const size = expression.programSize()
-  budget.spend(size * 2)
+  budget.spend((size + pattern.length) * COMPILING_COST)
   const matcher = expression.matcher(text)
   const matches: Match[] = []
   for (let from = 0; matches.length < most; from = matcher.end()) {
