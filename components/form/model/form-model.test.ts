@@ -1,0 +1,195 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { withoutNulls, type Json, type JsonObject } from '@/lib/common/json'
+import { flagAt } from '@/lib/common/paths'
+import { field } from '@/lib/resources/model/builders'
+import type { Field } from '@/lib/resources/model/field'
+import type { Kind } from '@/lib/resources/model/kind'
+import { nodeGroup } from '@/lib/resources/node-group'
+import { KINDS } from '@/lib/resources/registry'
+import { KIND_COMPONENTS } from '../../kinds'
+import { numberFrom } from '../controls/text-of'
+import { pick, setValue, withPreset, type Draft, type Subject } from './draft'
+import { placeIssues } from './issues'
+import { sectionsOf } from './layout'
+import { applyEdits, editsBetween } from './patch'
+import { manifestOf, viewOf } from './view'
+
+const about = (path: string) => ({ path, label: path, help: '', change: { by: 'replace' } as const })
+const schedule = {
+  label: 'Schedule',
+  options: [
+    { path: 'daily', label: 'Daily', seed: { hour: 4 } },
+    { path: 'weekly', label: 'Weekly' },
+  ],
+}
+const kind: Kind = {
+  ...nodeGroup,
+  fields: [
+    field.text(about('note')),
+    field.map(about('labels')),
+    field.toggle(about('scaling.on')),
+    field.number({ ...about('scaling.max'), shownWhen: (spec) => flagAt(spec, 'scaling.on') }),
+    field.toggle({ ...about('legacy'), shownWhen: (spec) => flagAt(spec, 'legacy') }),
+    field.number(about('daily.hour')),
+    field.text(about('weekly.day')),
+  ],
+  alternatives: [schedule],
+}
+
+const BLANK: Draft = {
+  address: { project: 'p1', location: '', parent: '', name: '' },
+  edits: {},
+  picks: {},
+  timeouts: {},
+}
+type Gesture = [path: string, value: Json | undefined] | { pick: string }
+
+function after(live: JsonObject, gestures: Gesture[]) {
+  const subject: Subject = { kind, mode: 'edit', live }
+  const draft = gestures.reduce<Draft>(
+    (before, gesture) =>
+      Array.isArray(gesture) ? setValue(subject, before, ...gesture) : pick(subject, before, schedule, gesture.pick),
+    BLANK,
+  )
+  const view = viewOf(subject, draft)
+  return { view, spec: manifestOf(subject, draft, view).spec }
+}
+
+test.each<[string, JsonObject, Gesture[], JsonObject]>([
+  ['nothing, untouched', { note: 'a', scaling: { max: 3 }, daily: { hour: 1 } }, [], {}],
+  ['null for an emptied field', { note: 'a' }, [['note', undefined]], { note: null }],
+  [
+    'nothing for a value typed back',
+    { note: 'a' },
+    [
+      ['note', 'b'],
+      ['note', 'a'],
+    ],
+    {},
+  ],
+  ['nothing for a number that Google writes as text', { daily: { hour: '4' } }, [['daily.hour', 4]], {}],
+  [
+    '0 and false as values',
+    {},
+    [
+      ['daily.hour', 0],
+      ['scaling.on', false],
+    ],
+    { daily: { hour: 0 }, scaling: { on: false } },
+  ],
+  [
+    'no object that was made only to hold an emptied field',
+    {},
+    [
+      ['scaling.on', true],
+      ['scaling.on', undefined],
+    ],
+    {},
+  ],
+  ['a whole map', { labels: { a: '1' } }, [['labels', { a: '1', b: '2' }]], { labels: { a: '1', b: '2' } }],
+  [
+    'nothing from a hidden field',
+    {},
+    [
+      ['scaling.on', true],
+      ['scaling.max', 5],
+      ['scaling.on', false],
+    ],
+    { scaling: { on: false } },
+  ],
+  [
+    'what was typed into a field that is shown again',
+    {},
+    [
+      ['scaling.max', 5],
+      ['scaling.on', true],
+    ],
+    { scaling: { max: 5, on: true } },
+  ],
+  ['the edit of a field that is shown only while it is set', { legacy: true }, [['legacy', false]], { legacy: false }],
+  [
+    'the seed of a pick, and null for its rival',
+    { weekly: { day: 'x' } },
+    [{ pick: 'daily' }],
+    { daily: { hour: 4 }, weekly: null },
+  ],
+  ['nothing after picking back', { weekly: { day: 'x' } }, [{ pick: 'daily' }, { pick: 'weekly' }], {}],
+  [
+    'an empty object for a pick whose fields are emptied',
+    {},
+    [{ pick: 'daily' }, ['daily.hour', undefined]],
+    { daily: {} },
+  ],
+  ['null for no pick', { daily: { hour: 1 } }, [{ pick: '' }], { daily: null }],
+])('the form submits %s', (_name, live, gestures, spec) => {
+  expect(after(live, gestures).spec).toEqual(spec)
+})
+
+test('the edits between two specs turn the first into the second', () => {
+  const labels = fc.dictionary(fc.constantFrom('a', '__proto__', 'constructor'), fc.string(), { noNullPrototype: true })
+  const scaling = fc.record({ on: fc.boolean(), max: fc.nat(2) }, { requiredKeys: [], noNullPrototype: true })
+  const spec = fc.record(
+    { note: fc.constantFrom('', 'a'), labels, scaling },
+    { requiredKeys: [], noNullPrototype: true },
+  )
+  fc.assert(
+    fc.property(spec, spec, (live, typed) => {
+      expect(applyEdits(kind.fields, live, editsBetween(kind.fields, live, typed))).toEqual(typed)
+      expect(editsBetween(kind.fields, live, live)).toEqual({})
+    }),
+    { seed: 1 },
+  )
+})
+
+test.each([
+  ['', undefined],
+  ['0', 0],
+  ['-1.5', -1.5],
+  ['1.', '1.'],
+  ['08', '08'],
+  [' ', ' '],
+  ['three', 'three'],
+  ['Infinity', 'Infinity'],
+])('a number input takes %j as %j', (text, value) => {
+  expect(numberFrom(text)).toBe(value)
+})
+
+test.each([
+  ['spec.note', 'note'],
+  ['spec.labels.team', 'labels'],
+  ['spec.scaling', 'scaling.on'],
+  ['spec.weekly.day', 'daily weekly'],
+  ['name', '/name'],
+  ['spec.scaling.max', undefined],
+  ['spec.unknown', undefined],
+])('a problem at %s is shown beside %s', (path, anchor) => {
+  const [issue] = placeIssues({ kind, view: after({}, []).view, keys: ['/name'] }, 'problem', [{ path, message: '' }])
+  expect(issue.anchor).toBe(anchor)
+})
+
+describe.each(KINDS)('the form of a $name', (real) => {
+  const subject: Subject = { kind: real, mode: 'create', live: {} }
+
+  test('has a component for each custom control', () => {
+    const names = (fields: readonly Field[]): string[] =>
+      fields.flatMap(({ control }) =>
+        control.type === 'rows' ? names(control.columns) : control.type === 'custom' ? control.name : [],
+      )
+    expect(Object.keys(KIND_COMPONENTS[real.name]?.controls ?? {})).toEqual(expect.arrayContaining(names(real.fields)))
+  })
+
+  test('has a section for each field that it shows', () => {
+    const view = viewOf(subject, BLANK)
+    expect(sectionsOf(real, view).flatMap(({ entries }) => entries)).toHaveLength(
+      view.fields.length + view.choices.length,
+    )
+  })
+
+  test('submits its starter and each preset whole', () => {
+    for (const preset of [{ label: '', hint: '', spec: real.starter ?? {} }, ...(real.presets ?? [])]) {
+      const draft = withPreset(subject, BLANK, preset)
+      expect(manifestOf(subject, draft, viewOf(subject, draft)).spec, preset.label).toEqual(withoutNulls(preset.spec))
+    }
+  })
+})

@@ -1,0 +1,111 @@
+import { routes } from '@/lib/common/routes'
+import { ComputeProject } from '@/test/support/compute'
+import { TestEmulator } from '@/test/support/emulator'
+import { expect } from './support'
+import { GROUP, test } from './support/node-groups'
+import { apply, applyAndVerify, expectAccessible, previewOf, runStatus } from './support/pages'
+
+const TWO_CALLS = { description: 'Grown', size: 3 }
+
+test('a run is followed through a reload and a crash of the server', async ({ page, ownServer }) => {
+  const cloud = await TestEmulator.start({ operationMs: 0 })
+  const compute = new ComputeProject(cloud)
+  await compute.addGroup(1)
+  const env = { PLUMBLINE_GOOGLE_ENDPOINT: cloud.url }
+  const first = await ownServer({ env })
+  await page.goto(first.link)
+  await page.getByRole('button', { name: /^Sign in/ }).click()
+  await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
+  await cloud.arrange({ kind: 'rate-limit', path: 'addNodes' })
+  await page.goto(first.url + routes.edit(`projects/${compute.id}/${GROUP}`, { size: 3 }))
+  await apply(page)
+  await expect(page.getByText(/^Waiting for/)).toBeVisible()
+  await page.reload()
+  await expect(runStatus(page)).toHaveText('Running')
+
+  await first.program.stop('SIGKILL')
+  await expect(page.getByText('Reconnecting to the server')).toBeVisible()
+  await cloud.clearFaults()
+  await ownServer({ env, dataDir: first.dataDir, args: ['--port', new URL(first.url).port] })
+  await expect(page.getByText('Applied and verified')).toBeVisible({ timeout: 60_000 })
+  expect(await compute.get(GROUP)).toMatchObject({ size: 3 })
+  await cloud.close()
+})
+
+test('an arranged failure fails the run, which says what was done and offers the rest', async ({
+  page,
+  project,
+  cloud,
+  compute,
+  groupId,
+}) => {
+  await compute.addGroup(1)
+  await page.goto(routes.emulator({ project }))
+  await page.getByLabel('Failure', { exact: true }).selectOption('quota')
+  await page.getByRole('button', { name: 'Arrange' }).click()
+  await expect(page.getByRole('row', { name: /Quota exceeded/ })).toContainText('0 of 1')
+  await expectAccessible(page)
+
+  await page.goto(routes.edit(groupId, TWO_CALLS))
+  await apply(page)
+  const outcome = page.getByRole('main').getByRole('alert')
+  await expect(outcome).toContainText("Quota 'CPUS' exceeded")
+  await expect(outcome).toContainText(/Done: nothing\.Not done: .*Add 2 nodes/)
+  await expectAccessible(page)
+
+  await cloud.arrange({ kind: 'failed-operation', project, path: 'addNodes', count: 1 })
+  await page.getByRole('button', { name: 'Preview the rest' }).click()
+  await page.waitForURL(/\/plans\//)
+  await apply(page)
+  await expect(outcome).toContainText(/Done: “.*”\.Not done: “Add 2 nodes”/)
+  await page.getByRole('button', { name: 'Preview the rest' }).click()
+  await expect(previewOf(page).getByRole('row')).toHaveText([/Number of nodes.*1 → 3/])
+  await applyAndVerify(page)
+  expect(await compute.get(GROUP)).toMatchObject(TWO_CALLS)
+
+  await page.goto(routes.activity({ project }))
+  await expect(page.getByRole('row', { name: /Update node group hosts/ })).toHaveText([/Succeeded/, /Failed/, /Failed/])
+  await expectAccessible(page)
+})
+
+test('a cancelled run starts no further step', async ({ page, project, cloud, compute, groupId }) => {
+  await compute.addGroup(1)
+  await cloud.arrange({ kind: 'rate-limit', project, only: 'writes' })
+  await page.goto(routes.edit(groupId, TWO_CALLS))
+  await apply(page)
+  await page.getByRole('button', { name: 'Cancel run' }).click()
+  await page.getByRole('button', { name: 'Cancel the run' }).click()
+  await expect(runStatus(page)).toHaveText('Cancelled')
+  expect(await compute.get(GROUP)).toMatchObject({ size: 1 })
+
+  await page.goto(routes.emulator({ project }))
+  await page
+    .getByRole('row', { name: /Rate limit/ })
+    .getByRole('button', { name: 'Clear' })
+    .click()
+  await expect(page.getByText('None is arranged')).toBeVisible()
+})
+
+test("the emulator's page edits a resource as a colleague would", async ({ page, project, compute, groupId }) => {
+  await compute.addGroup(1)
+  const before = await compute.get(GROUP)
+  await page.goto(routes.emulator({ project }))
+  await page.getByRole('combobox', { name: 'Resource' }).fill(groupId)
+  await page.getByRole('button', { name: 'Edit it' }).click()
+  await expect(page.getByText('A colleague has edited hosts')).toBeVisible()
+  expect(await compute.get(GROUP)).not.toEqual(before)
+})
+
+test('a plan of 1,000 changes is shown in part, and filtered as a whole', async ({ page, project, api }) => {
+  const template = { kind: 'NodeTemplate', project, location: 'us-central1', spec: { nodeType: 'n2-node-80-640' } }
+  const plan = await api.plan(...Array.from({ length: 1000 }, (_, index) => ({ ...template, name: `t-${index}-x` })))
+  await page.goto(routes.plan(plan.id))
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Create 1,000 resources')
+  const rows = page.getByRole('group', { name: 'Changes' }).getByRole('button', { name: /^Create t-/ })
+  await expect(rows).toHaveCount(50)
+  await expectAccessible(page)
+  await page.getByLabel('Filter changes').fill('t-987-x')
+  await rows.filter({ hasText: 't-987-x' }).click()
+  await expect(rows).toHaveCount(1)
+  await expect(page.getByRole('row', { name: /Node type/ })).toContainText('n2-node-80-640')
+})
