@@ -181,6 +181,16 @@ test('get lists resources, and shows one as a manifest that changes nothing', as
   expect((await plumbline(`get NodeGroup host --project ${project}`)).code).toBe(1)
 })
 
+test('doctor fails while something cannot be read, and prints the fix', async () => {
+  const project = app.newProject()
+  expect((await plumbline(`doctor --project ${project}`)).code).toBe(0)
+  await app.cloud.arrange({ kind: 'missing-permission', project, permission: 'compute.disks.list' })
+  expect(await plumbline(`doctor --project ${project}`)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/failed +Compute Engine.*compute\.disks\.list.*\n +gcloud .*roles\/compute\.viewer/),
+  })
+})
+
 test.each([
   { command: 'plan', says: /with -f/ },
   { command: 'plan -f - --var env', says: /NAME=VALUE/ },

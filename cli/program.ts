@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '@/package.json'
 import type { ApplyFlags } from './commands/apply'
+import type { DoctorFlags } from './commands/doctor'
 import type { EmulatorFlags } from './commands/emulator'
 import type { ExportFlags } from './commands/export'
 import type { GetFlags } from './commands/get'
@@ -9,7 +10,7 @@ import type { ServeOptions } from './serve'
 
 const JSON_HELP = "print the API's JSON and nothing else"
 const ENVIRONMENT_HELP = `
-plan, apply, get and export talk to the console that runs on this machine.
+plan, apply, get, export and doctor talk to the console that runs on this machine.
 For another one, set PLUMBLINE_URL and PLUMBLINE_TOKEN.`
 
 /** Each command loads its code when it runs, so that `plan` doesn't pay for the server's. */
@@ -70,6 +71,13 @@ export function createProgram(): Command {
     .option('--kind <kind>', 'only this kind')
     .addOption(new Option('--format <format>').choices(['yaml', 'json', 'terraform']).default('yaml'))
     .action(async (flags: ExportFlags) => (await import('./commands/export')).exportResources(flags))
+
+  program
+    .command('doctor')
+    .description("check the console's credentials, and each project's APIs and permissions")
+    .option('--project <id>', 'only this project')
+    .option('--json', JSON_HELP)
+    .action(async (flags: DoctorFlags) => (await import('./commands/doctor')).doctor(flags))
 
   program
     .command('link')

@@ -1,0 +1,42 @@
+import type { Checkup, Diagnosis } from '@/lib/services/diagnose'
+import { requestJson } from '../client/api'
+import { colours, lines, printable, printableLines, printJson, type Colours } from '../output/terminal'
+
+export interface DoctorFlags {
+  project?: string
+  json?: boolean
+}
+
+const COLOURS = { ok: 'green', warning: 'yellow', failed: 'red' } as const
+const INDENT = ' '.repeat(11)
+
+/** The console does the checking, because its credentials are the ones that count. */
+export async function doctor({ project, json }: DoctorFlags): Promise<void> {
+  const diagnosis = await requestJson<Diagnosis>('GET', '/diagnosis', { query: { project } })
+  if (json) printJson(diagnosis)
+  else process.stdout.write(formatDiagnosis(diagnosis, colours(process.stdout)))
+  if (diagnosis.items.some(({ status }) => status === 'failed')) process.exitCode = 1
+}
+
+function formatDiagnosis({ target, items }: Diagnosis, c: Colours): string {
+  const report = items.flatMap((checkup, index) => {
+    const isFirstOfProject = index === 0 || checkup.project !== items[index - 1]?.project
+    const heading = isFirstOfProject ? ['', ...(checkup.project ? [c.bold(printable(checkup.project))] : [])] : []
+    return [...heading, ...formatCheckup(checkup, c)]
+  })
+  const member = 'MEMBER is the account that the console uses, like user:EMAIL or serviceAccount:EMAIL.'
+  return lines([
+    target === 'google'
+      ? 'This console uses Google Cloud.'
+      : 'This console uses an emulator. To check Google Cloud, serve with --live.',
+    ...report,
+    ...(items.some(({ fixes }) => fixes.length > 0) ? ['', member] : []),
+  ])
+}
+
+function formatCheckup({ subject, status, message, fixes }: Checkup, c: Colours): string[] {
+  return [
+    `  ${c[COLOURS[status]](status.padEnd(8))} ${printableLines(`${subject}: ${message}`, INDENT)}`,
+    ...fixes.map((fix) => INDENT + c.cyan(printable(fix))),
+  ]
+}

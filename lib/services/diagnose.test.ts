@@ -1,0 +1,46 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import type { FaultRequest } from '@/emulator/control/schemas'
+import { startConsole, type TestConsole } from '@/test/support/console'
+import { diagnose } from './diagnose'
+
+let app: TestConsole
+beforeAll(async () => void (app = await startConsole()))
+afterAll(() => app.close())
+
+test.each<{ fault?: FaultRequest; found: object[] }>([
+  { found: [] },
+  {
+    fault: { kind: 'api-disabled', service: 'osconfig.googleapis.com' },
+    found: [
+      { subject: 'OS Config', status: 'failed', message: expect.stringContaining('gcloud services enable osconfig') },
+    ],
+  },
+  {
+    fault: { kind: 'missing-permission', permission: 'container.clusters.delete' },
+    found: [
+      { subject: 'Kubernetes Engine', status: 'warning', fixes: [expect.stringContaining('container.clusterAdmin')] },
+    ],
+  },
+  {
+    fault: { kind: 'missing-permission', permission: 'compute.zones.list' },
+    found: [{ subject: 'Compute Engine', status: 'failed', fixes: [expect.stringContaining('roles/compute.viewer')] }],
+  },
+  {
+    fault: { kind: 'expired-token' },
+    found: [{ subject: 'Every API', status: 'failed', message: expect.stringContaining('application-default login') }],
+  },
+])('$fault is named, with its fix', async ({ fault, found }) => {
+  const project = app.newProject()
+  if (fault) await app.cloud.arrange({ ...fault, project })
+  const { items } = await diagnose(app.runtime, app.actor, project)
+  expect(items.length).toBeGreaterThan(0)
+  expect(items.filter(({ status }) => status !== 'ok')).toMatchObject(found)
+  expect(await app.cloud.writes(project)).toEqual([])
+})
+
+test('someone limited to a project learns nothing of the others', async () => {
+  const [mine, other] = [app.newProject(), app.newProject()]
+  const actor = { email: 'operator@example.com', role: 'operator' as const, projects: [mine] }
+  expect(new Set((await diagnose(app.runtime, actor)).items.map(({ project }) => project))).toEqual(new Set([mine]))
+  await expect(diagnose(app.runtime, actor, other)).rejects.toMatchObject({ code: 'forbidden' })
+})

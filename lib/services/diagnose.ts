@@ -1,0 +1,113 @@
+import type { Actor } from '@/lib/common/actor'
+import { invalid } from '@/lib/common/errors'
+import { google } from '@/lib/common/google'
+import { counted, listed } from '@/lib/common/words'
+import type { Gcp } from '@/lib/gcp'
+import { isGoogleError, type GoogleError } from '@/lib/gcp/errors'
+import { GOOGLE_SERVICES, type GoogleService, type Grant } from '@/lib/gcp/services'
+import { projectFault } from '@/lib/resources/manifest/address'
+import type { Runtime } from '@/lib/runtime'
+import { requireAccess } from './access'
+import { gcpFor } from './cloud'
+import { listProjects } from './resources'
+
+export interface Checkup {
+  project?: string
+  subject: string
+  status: 'ok' | 'warning' | 'failed'
+  message: string
+  /** Commands that put it right. */
+  fixes: string[]
+}
+
+export interface Diagnosis {
+  target: 'google' | 'emulator'
+  items: Checkup[]
+}
+
+const MOST_PROJECTS = 10
+
+/** Checks the credentials, the APIs and the permissions, with reads only. */
+export async function diagnose(runtime: Runtime, actor: Actor, project?: string): Promise<Diagnosis> {
+  requireAccess(runtime, actor, 'operator', project ? [project] : [])
+  const fault = project && projectFault(project)
+  if (fault) throw invalid([{ path: 'project', message: fault }])
+  const items = await (project ? checkProject(gcpFor(runtime, actor), project) : checkAll(runtime, actor))
+  return { target: runtime.settings.target.type, items }
+}
+
+async function checkAll(runtime: Runtime, actor: Actor): Promise<Checkup[]> {
+  const subject = 'Projects'
+  const projects = await listProjects(runtime, actor).catch(asOutcome)
+  if (isGoogleError(projects)) return [failed(subject, projects.message)]
+  if (projects.length === 0) {
+    return [failed(subject, 'The credentials reach no project. Grant roles/browser on one, or set PLUMBLINE_PROJECTS.')]
+  }
+  const checked = await Promise.all(
+    projects.slice(0, MOST_PROJECTS).map(({ id }) => checkProject(gcpFor(runtime, actor), id)),
+  )
+  if (projects.length <= MOST_PROJECTS) return checked.flat()
+  const message = `Only ${MOST_PROJECTS} of ${counted(projects.length, 'project')} were checked. Name a project to check it.`
+  return [...checked.flat(), { subject, status: 'warning', message, fixes: [] }]
+}
+
+async function checkProject(gcp: Gcp, project: string): Promise<Checkup[]> {
+  const checkups = await Promise.all(GOOGLE_SERVICES.map((service) => checkService(gcp, project, service)))
+  // Bad credentials fail every check with the same words, which need saying only once.
+  const [first] = checkups
+  const isOneFault = first?.status === 'failed' && checkups.every(({ message }) => message === first.message)
+  return (isOneFault ? [{ ...first, subject: 'Every API' }] : checkups).map((checkup) => ({ project, ...checkup }))
+}
+
+async function checkService(
+  gcp: Gcp,
+  project: string,
+  { title, probe, read, change }: GoogleService,
+): Promise<Checkup> {
+  const permissions = [...read, ...change].flatMap((grant) => grant.permissions)
+  const test = google.resourceManager.projects.testIamPermissions({
+    resource: `projects/${project}`,
+    requestBody: { permissions },
+  })
+  const [probed, tested] = await Promise.all([
+    gcp.read(probe(project)).catch(asOutcome),
+    gcp.read(test).catch(asOutcome),
+  ])
+  if (isGoogleError(tested)) {
+    if (isGoogleError(probed)) return failed(title, probed.message)
+    return {
+      subject: title,
+      status: 'warning',
+      message: `The API is on, but permissions couldn't be checked. ${tested.message}`,
+      fixes: [],
+    }
+  }
+  if (isGoogleError(probed) && probed.failure !== 'permission') return failed(title, probed.message)
+
+  const lacking = ({ permissions: needed }: Grant): string[] =>
+    needed.filter((name) => !tested.permissions?.includes(name))
+  const missing = [...read, ...change].filter((grant) => lacking(grant).length > 0)
+  if (missing.length === 0) {
+    if (isGoogleError(probed)) return failed(title, probed.message)
+    return { subject: title, status: 'ok', message: 'The API is on, and the permissions are granted.', fixes: [] }
+  }
+  const canRead = !isGoogleError(probed) && !missing.some((grant) => read.includes(grant))
+  return {
+    subject: title,
+    status: canRead ? 'warning' : 'failed',
+    message: `Some ${canRead ? 'changes' : 'reads'} will be refused. The credentials lack ${listed(missing.flatMap(lacking), 'and', 40)}.`,
+    fixes: missing.map(
+      ({ role }) => `gcloud projects add-iam-policy-binding ${project} --member=MEMBER --role=${role}`,
+    ),
+  }
+}
+
+function failed(subject: string, message: string): Checkup {
+  return { subject, status: 'failed', message, fixes: [] }
+}
+
+/** Here a refusal by Google is a result. */
+function asOutcome(error: unknown): GoogleError {
+  if (isGoogleError(error)) return error
+  throw error
+}
