@@ -1,4 +1,5 @@
 import type { KindComponents } from './extension'
+import { clusterComponents } from './gke'
 import { nodeGroupComponents } from './node-group'
 import { patchDeploymentComponents } from './patch-deployment'
 
@@ -6,4 +7,5 @@ import { patchDeploymentComponents } from './patch-deployment'
 export const KIND_COMPONENTS: Partial<Record<string, KindComponents>> = {
   NodeGroup: nodeGroupComponents,
   PatchDeployment: patchDeploymentComponents,
+  Cluster: clusterComponents,
 }

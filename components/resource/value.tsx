@@ -44,7 +44,7 @@ export function Value({ value, field }: { value: Json | undefined; field?: Field
     return field?.group ? 'On' : <Absent>Empty</Absent>
   }
   if (value.length === 0) return <Absent>None</Absent>
-  const columns = field?.control.type === 'rows' ? field.control.columns : undefined
+  const columns = field && 'columns' in field.control ? field.control.columns : undefined
   return value.map((item, index) =>
     isObject(item) ? (
       <span key={index} className="my-1 block border-l-2 pl-2">

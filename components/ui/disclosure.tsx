@@ -7,14 +7,23 @@ import { useState, type ReactNode } from 'react'
 interface DisclosureProps {
   summary: ReactNode
   startsOpen?: boolean
+  /** It holds something that must be seen, such as a problem. It stays open once that is gone. */
+  forcedOpen?: boolean
   /** For the row that is clicked. */
   className?: string
   children: ReactNode
 }
 
 /** Folds its children away, and doesn't render them until it is opened. */
-export function Disclosure({ summary, startsOpen = false, className, children }: DisclosureProps): ReactNode {
+export function Disclosure({
+  summary,
+  startsOpen = false,
+  forcedOpen,
+  className,
+  children,
+}: DisclosureProps): ReactNode {
   const [open, setOpen] = useState(startsOpen)
+  if (forcedOpen && !open) setOpen(true)
   return (
     <div className="min-w-0">
       <button

@@ -46,7 +46,7 @@ function fieldAt(fields: readonly Field[], path: string): Field | undefined {
   for (const field of fields) {
     if (field.path === path) return field
     const isColumn = path.startsWith(`${field.path}.`)
-    if (isColumn && field.control.type === 'rows')
+    if (isColumn && 'columns' in field.control && field.control.columns)
       return fieldAt(field.control.columns, path.slice(field.path.length + 1))
   }
   return undefined

@@ -1,4 +1,6 @@
 import type { KindPages } from './extension'
+import { clusterPages } from './gke/cluster'
+import { nodePoolPages } from './gke/node-pool'
 import { nodeGroupPages } from './node-group'
 import { nodeTemplatePages } from './node-template'
 import { patchDeploymentPages } from './patch-deployment'
@@ -8,4 +10,6 @@ export const KIND_PAGES: Partial<Record<string, KindPages>> = {
   NodeTemplate: nodeTemplatePages,
   NodeGroup: nodeGroupPages,
   PatchDeployment: patchDeploymentPages,
+  Cluster: clusterPages,
+  NodePool: nodePoolPages,
 }

@@ -36,11 +36,11 @@ export function messagesOf(issues: readonly Issue[]): Messages {
   return { problems: having('problem'), warnings: having('warning') }
 }
 
-function rowsOf({ value }: ControlProps): JsonObject[] {
+export function rowsOf({ value }: ControlProps): JsonObject[] {
   return Array.isArray(value) ? value.map((row) => (isObject(row) ? row : {})) : []
 }
 
-function cellsOf(columns: readonly Field[], row: JsonObject, { form }: ControlProps): Field[] {
+export function cellsOf(columns: readonly Field[], row: JsonObject, { form }: ControlProps): Field[] {
   const isShown = (column: Field): boolean =>
     conditionsHold(column, row, form.mode) || valueAt(row, column.path) !== undefined
   return columns.filter((column) => column.control.type !== 'hidden' && isShown(column))
@@ -129,9 +129,10 @@ function ownIssues(props: ControlProps): readonly Issue[] {
   } = props
   const repeated = control.type === 'map' && repeatedKeyMessage(value)
   if (repeated) return [{ severity: 'problem', path, message: repeated }]
-  if (control.type !== 'rows') return issues
+  const columns = 'columns' in control && control.columns
+  if (!columns) return issues
   const cells = rowsOf(props).flatMap((row, index) =>
-    cellsOf(control.columns, row, props).map((column) => `${path}[${index}].${column.path}`),
+    cellsOf(columns, row, props).map((column) => `${path}[${index}].${column.path}`),
   )
   return issues.filter((issue) => !cells.some((cell) => isWithin(issue.path, cell)))
 }

@@ -10,6 +10,7 @@ import { nodesIn } from '../node-pool/harm'
 import { poolRef } from '../node-pool/identity'
 import { poolBody } from '../node-pool/spec'
 import { withoutManaged } from './autopilot'
+import { nodesOfCluster } from './describe'
 import { fields } from './fields'
 import { isVpcNative } from './fields/networking'
 import { networkPath, subnetworkPath } from './networks'
@@ -17,7 +18,6 @@ import { poolsToSend, temporaryPool, type NewPool } from './new-pools'
 import { inOneStyle } from './observability'
 import { ENDPOINTS, IP_ENDPOINTS, POD_BLOCK, POD_RANGE, PUBLIC_ENDPOINT, SERVICE_BLOCK, SERVICE_RANGE } from './paths'
 import { livePools, nameOf } from './pool-list'
-import { nodesOfCluster } from './updates'
 
 function withNetwork(spec: JsonObject, ref: Ref): JsonObject {
   const [network, subnetwork] = [textAt(spec, 'network'), textAt(spec, 'subnetwork')]

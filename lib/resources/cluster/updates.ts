@@ -6,7 +6,8 @@ import { gke, isAutopilot } from '../gke/api'
 import { effectOf, settingAt, withDefaults } from '../gke/specs'
 import { describeZoneStep, zoneSteps } from '../gke/zones'
 import type { ChangeContext, Guard, Updater } from '../model/kind'
-import { nodesIn, removal } from '../node-pool/harm'
+import { removal } from '../node-pool/harm'
+import { nodesOfCluster } from './describe'
 import { fields } from './fields'
 import { updateObservability } from './observability'
 import {
@@ -28,10 +29,6 @@ const onOrOff = (isOn: boolean): string => (isOn ? 'on' : 'off')
 /** These calls replace a whole value, so they are refused when it is no longer the one that was previewed. */
 function guarding({ live }: ChangeContext, fingerprint: string, path: string): Guard {
   return { from: fingerprint, into: fingerprint, expects: { [path]: valueAt(live?.spec, path) ?? null } }
-}
-
-export function nodesOfCluster(spec: JsonObject | undefined): number {
-  return objectsAt(spec, 'nodePools').reduce((sum, pool) => sum + nodesIn(pool), 0)
 }
 
 function laterRecreation(cause: string, { live }: ChangeContext): string {

@@ -10,7 +10,8 @@ import { compareVersions } from '../gke/versions'
 import { describeZoneStep, zoneSteps } from '../gke/zones'
 import type { Call, CallBuilder, ChangeContext, Updater } from '../model/kind'
 import type { Ref } from '../model/ref'
-import { autoscales, fields, PER_ZONE_LIMITS, TOTAL_LIMITS } from './fields'
+import { limitsOf } from './describe'
+import { fields } from './fields'
 import { nodesIn, recreation, removal } from './harm'
 import { managementOf, poolBody, upgradeSettingsOf } from './spec'
 
@@ -89,15 +90,12 @@ const management: Updater = ({ ref, target }, changes) => [
 ]
 
 const autoscaling: Updater = ({ ref, target }, changes) => {
-  const inTotal = TOTAL_LIMITS.some((path) => numberAt(target, path))
-  const [min, max] = (inTotal ? TOTAL_LIMITS : PER_ZONE_LIMITS).map((path) => numberAt(target, path) ?? 0)
-  const settings = autoscales(target) ? objectAt(target, 'autoscaling') : { enabled: false }
+  const limits = limitsOf(target)
+  const settings = limits ? objectAt(target, 'autoscaling') : { enabled: false }
   return [
     {
       request: api.setAutoscaling({ name: ref.id, requestBody: { autoscaling: settings } }),
-      summary: autoscales(target)
-        ? `Autoscale from ${min} to ${max} nodes ${inTotal ? 'in total' : 'per zone'}`
-        : 'Turn autoscaling off',
+      summary: limits ? `Autoscale from ${limits.words}` : 'Turn autoscaling off',
       effect: effectOf(changes),
     },
   ]

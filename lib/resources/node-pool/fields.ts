@@ -46,9 +46,9 @@ const size: Field[] = [
         warning: `The autoscaler decides the size, now ${Number(live)} per zone, so nodeCount is not applied. Change the autoscaling limits, or switch autoscaling off.`,
       }),
     change: ({ before, after }) =>
-      Number(after) > Number(before)
-        ? { by: 'call', call: 'grow' }
-        : { by: 'call', call: 'shrink', disruption: 'restarts-nodes' },
+      Number(after) < Number(before)
+        ? { by: 'call', call: 'shrink', disruption: 'restarts-nodes' }
+        : { by: 'call', call: 'grow' },
   }),
   field.number({
     path: 'initialNodeCount',

@@ -12,7 +12,7 @@ export function nodesIn(spec: JsonObject, clusterZones: readonly string[] = []):
   return (startingSize(spec) ?? 0) * (textsAt(spec, 'locations').length || clusterZones.length || DEFAULT_ZONE_COUNT)
 }
 
-function paceOf(spec: JsonObject, nodes: number): string {
+export function paceOf(spec: JsonObject, nodes: number): string {
   if (strategyOf(spec) === 'BLUE_GREEN') {
     const batch =
       numberAt(spec, `${ROLLOUT}.batchNodeCount`) ??

@@ -16,6 +16,7 @@ import { field, WITH_ITS_LIST } from '../../model/builders'
 import type { ChangeRule, Field, Lookup } from '../../model/field'
 import { LABEL_RULES, matching } from '../../model/schemas'
 import { fields as poolFields } from '../../node-pool/fields'
+import { channelInWords } from '../describe'
 import { CHANNEL, NODE_DEFAULTS } from '../paths'
 
 export const isStandard = (spec: JsonObject): boolean => !isAutopilot(spec)
@@ -30,12 +31,13 @@ const noNodesOnAutopilot = {
 const suggestVersions: Lookup = async (cloud, place) => {
   if (!place.location) return []
   const channels = (await serverConfig(cloud, place)).channels ?? []
-  const titled = (channel?: string | null): string => `${channel?.charAt(0)}${channel?.slice(1).toLowerCase()}`
   return newestFirst(channels.flatMap(({ validVersions }) => validVersions ?? [])).map((value) => ({
     value,
     hint: channels
       .filter(({ validVersions }) => validVersions?.includes(value))
-      .map(({ channel, defaultVersion }) => titled(channel) + (defaultVersion === value ? ' (default)' : ''))
+      .map(
+        ({ channel, defaultVersion }) => channelInWords(channel ?? '') + (defaultVersion === value ? ' (default)' : ''),
+      )
       .join(', '),
   }))
 }
@@ -102,7 +104,7 @@ const basics: Field[] = [
   }),
 ]
 
-export const POOL_NAME = field.text({
+const POOL_NAME = field.text({
   path: 'name',
   label: 'Pool name',
   help: 'Unique in the cluster.',
@@ -110,7 +112,7 @@ export const POOL_NAME = field.text({
   change: WITH_ITS_LIST,
 })
 
-export const POOL_NAME_PREFIX = field.text({
+const POOL_NAME_PREFIX = field.text({
   path: 'namePrefix',
   label: 'Name prefix',
   help: 'In place of a name: eight characters are added to it.',

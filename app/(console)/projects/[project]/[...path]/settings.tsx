@@ -23,7 +23,8 @@ function fieldsToShow(kind: Kind, { spec }: LiveResource): Field[] {
     const standsForOthers =
       field.group &&
       kind.fields.some((other) => other !== field && isWithin(other.path, field.path) && hasControl(other))
-    return isSet && hasControl(field) && !standsForOthers
+    const holdsResources = typeof field.change === 'object' && field.change.by === 'children'
+    return isSet && hasControl(field) && !standsForOthers && !holdsResources
   })
 }
 

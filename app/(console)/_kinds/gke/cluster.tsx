@@ -1,0 +1,112 @@
+import type { ReactNode } from 'react'
+import { UpgradeClusterDialog } from '@/components/kinds/gke/upgrade-dialogs'
+import { CodeBlock } from '@/components/ui/code-block'
+import { Panel } from '@/components/ui/panel'
+import { Property, PropertyList } from '@/components/ui/property-list'
+import { Time } from '@/components/ui/time'
+import type { JsonObject } from '@/lib/common/json'
+import { textAt, textsAt, valueAt } from '@/lib/common/paths'
+import { listed } from '@/lib/common/words'
+import { credentialsCommand, describeChannel, nodesOfCluster } from '@/lib/resources/cluster/describe'
+import { maintenanceWindowsBetween } from '@/lib/resources/cluster/maintenance-windows'
+import { PUBLIC_ENDPOINT, WINDOW } from '@/lib/resources/cluster/paths'
+import { isAutopilot } from '@/lib/resources/gke/api'
+import { minorOf } from '@/lib/resources/gke/versions'
+import { isZone } from '@/lib/resources/model/ref'
+import type { ClusterOverview } from '@/lib/services/clusters'
+import { ReadFailure } from '../../_lib/failed-page'
+import type { KindPages, ResourceProps } from '../extension'
+import { Attention, InstanceGroupsPanel, OperationsPanel, overviewOf } from './parts'
+import { PoolsPanel } from './pools-panel'
+
+const YEAR_MS = 366 * 86_400_000
+
+const modeOf = (spec: JsonObject): string => (isAutopilot(spec) ? 'Autopilot' : 'Standard')
+
+function nextWindow(spec: JsonObject): ReactNode {
+  const now = new Date()
+  const [next] = maintenanceWindowsBetween(spec, now, new Date(now.getTime() + YEAR_MS))
+  if (!next)
+    return valueAt(spec, `${WINDOW}.recurringMaintenanceWindow`)
+      ? 'By its recurring window'
+      : 'None: Google may act at any time'
+  return next.start > now ? (
+    <Time at={next.start.toISOString()} />
+  ) : (
+    <>
+      Open until <Time at={next.end.toISOString()} />
+    </>
+  )
+}
+
+function Overview({
+  resource: { ref, spec, raw },
+  overview,
+}: ResourceProps & { overview: ClusterOverview }): ReactNode {
+  const { version, upgrades } = overview
+  const newestOfEach = upgrades.filter(
+    (one, index) => upgrades.findIndex((other) => minorOf(other) === minorOf(one)) === index,
+  )
+  return (
+    <Panel title="Overview">
+      <div className="mb-4 grid items-start gap-x-10 gap-y-2 lg:grid-cols-2">
+        <PropertyList>
+          <Property label="Mode">
+            {modeOf(spec)}, {isZone(ref.location ?? '') ? 'zonal' : 'regional'}
+          </Property>
+          <Property label="Endpoint">
+            {textAt(raw, 'endpoint') ?? 'None yet'}
+            {valueAt(spec, PUBLIC_ENDPOINT) === false && <span className="text-muted"> (internal)</span>}
+          </Property>
+          <Property label="Node zones">{listed(textsAt(spec, 'locations').toSorted())}</Property>
+        </PropertyList>
+        <PropertyList>
+          <Property label="Control plane">
+            {version} <span className="text-muted">({describeChannel(spec)})</span>
+          </Property>
+          <Property label="Available upgrades">
+            {newestOfEach.length > 0
+              ? newestOfEach.toReversed().map((upgrade) => (
+                  <span key={upgrade} className="block">
+                    {upgrade}
+                  </span>
+                ))
+              : 'None in this channel'}
+          </Property>
+          <Property label="Next maintenance window">{nextWindow(spec)}</Property>
+        </PropertyList>
+      </div>
+      <CodeBlock code={credentialsCommand(ref, spec)} label="get-credentials command" />
+    </Panel>
+  )
+}
+
+async function HeaderActions({ resource: { ref } }: ResourceProps): Promise<ReactNode> {
+  const { value: overview } = await overviewOf(ref.id)
+  return overview && <UpgradeClusterDialog id={ref.id} overview={overview} />
+}
+
+async function Panels({ resource }: ResourceProps): Promise<ReactNode> {
+  const { value: overview, failure } = await overviewOf(resource.ref.id)
+  if (failure) return <ReadFailure failure={failure} />
+  return (
+    <>
+      <Attention resource={resource} pools={overview.pools} />
+      <Overview resource={resource} overview={overview} />
+      {!isAutopilot(resource.spec) && <PoolsPanel cluster={resource.ref} pools={overview.pools} />}
+      <OperationsPanel resource={resource} />
+      <InstanceGroupsPanel pools={overview.pools} showsPool />
+    </>
+  )
+}
+
+export const clusterPages: KindPages = {
+  columns: [
+    { label: 'Mode', cell: ({ spec }) => modeOf(spec) },
+    { label: 'Version', cell: ({ spec }) => textAt(spec, 'minMasterVersion') },
+    { label: 'Channel', cell: ({ spec }) => describeChannel(spec) },
+    { label: 'Nodes', cell: ({ spec }) => (isAutopilot(spec) ? 'Managed' : nodesOfCluster(spec)) },
+  ],
+  HeaderActions,
+  Panels,
+}

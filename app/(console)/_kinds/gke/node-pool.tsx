@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react'
+import { ResizePoolDialog } from '@/components/kinds/gke/resize-dialog'
+import { UpgradePoolDialog } from '@/components/kinds/gke/upgrade-dialogs'
+import { Panel } from '@/components/ui/panel'
+import { Property, PropertyList } from '@/components/ui/property-list'
+import { textAt } from '@/lib/common/paths'
+import { counted } from '@/lib/common/words'
+import { totalNodes } from '@/lib/resources/gke/groups'
+import { describeMachines, limitsOf } from '@/lib/resources/node-pool/describe'
+import { nodesIn, paceOf } from '@/lib/resources/node-pool/harm'
+import type { PoolOverview } from '@/lib/services/clusters'
+import { ReadFailure } from '../../_lib/failed-page'
+import type { KindPages, ResourceProps } from '../extension'
+import { Attention, InstanceGroupsPanel, OperationsPanel, overviewOf } from './parts'
+
+function Overview({ pool, controlPlane }: { pool: PoolOverview; controlPlane: string }): ReactNode {
+  const { spec, groups, version } = pool
+  const nodes = totalNodes(groups)
+  return (
+    <Panel title="Overview">
+      <div className="grid items-start gap-x-10 gap-y-2 lg:grid-cols-2">
+        <PropertyList>
+          <Property label="Size">
+            {counted(nodes, 'node')} in {counted(groups.length, 'zone')}
+          </Property>
+          <Property label="Autoscaling">{limitsOf(spec)?.words ?? 'Off'}</Property>
+          <Property label="Machines">{describeMachines(spec)}</Property>
+        </PropertyList>
+        <PropertyList>
+          <Property label="Version">{version}</Property>
+          <Property label="Control plane">{controlPlane === version ? 'The same version' : controlPlane}</Property>
+          <Property label="Nodes are recreated">{paceOf(spec, Math.max(nodes, 1))}</Property>
+        </PropertyList>
+      </div>
+    </Panel>
+  )
+}
+
+async function HeaderActions({ resource: { ref } }: ResourceProps): Promise<ReactNode> {
+  const pool = (await overviewOf(ref.id)).value?.pools[0]
+  return (
+    pool && (
+      <>
+        <ResizePoolDialog pool={pool} />
+        <UpgradePoolDialog pool={pool} />
+      </>
+    )
+  )
+}
+
+async function Panels({ resource }: ResourceProps): Promise<ReactNode> {
+  const { value: overview, failure } = await overviewOf(resource.ref.id)
+  if (failure) return <ReadFailure failure={failure} />
+  const { pools, version } = overview
+  return (
+    <>
+      <Attention resource={resource} pools={pools} />
+      {pools[0] && <Overview pool={pools[0]} controlPlane={version} />}
+      <InstanceGroupsPanel pools={pools} />
+      <OperationsPanel resource={resource} />
+    </>
+  )
+}
+
+export const nodePoolPages: KindPages = {
+  columns: [
+    { label: 'Nodes', cell: ({ spec }) => nodesIn(spec) },
+    { label: 'Autoscaling', cell: ({ spec }) => limitsOf(spec)?.words ?? 'Off' },
+    { label: 'Machines', cell: ({ spec }) => describeMachines(spec) },
+    { label: 'Version', cell: ({ spec }) => textAt(spec, 'version') },
+  ],
+  HeaderActions,
+  Panels,
+}

@@ -1,0 +1,96 @@
+import { Boxes, Plus } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { requireActor } from '@/app/_lib/session'
+import { ResizePoolDialog } from '@/components/kinds/gke/resize-dialog'
+import { UpgradePoolDialog } from '@/components/kinds/gke/upgrade-dialogs'
+import { ButtonLink } from '@/components/ui/button'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Panel } from '@/components/ui/panel'
+import { Status } from '@/components/ui/status'
+import { Table, Td, Th, Tr } from '@/components/ui/table'
+import { routes } from '@/lib/common/routes'
+import { counted } from '@/lib/common/words'
+import { totalNodes } from '@/lib/resources/gke/groups'
+import type { Ref } from '@/lib/resources/model/ref'
+import { nodePool } from '@/lib/resources/node-pool'
+import { describeMachines, limitsOf } from '@/lib/resources/node-pool/describe'
+import type { PoolOverview } from '@/lib/services/clusters'
+import { readOnlyReason } from '../../_lib/read-only'
+
+function PoolRow({ pool }: { pool: PoolOverview }): ReactNode {
+  const { id, name, health, status, groups, spec, version } = pool
+  return (
+    <Tr>
+      <Td>
+        <Link href={routes.resource(id)} className="link font-medium whitespace-nowrap">
+          {name}
+        </Link>
+      </Td>
+      <Td>
+        <Status state={health} word={status} />
+      </Td>
+      <Td className="whitespace-nowrap tabular-nums">
+        {totalNodes(groups)}
+        {groups.length > 1 && <span className="text-muted"> ({groups.map(({ size }) => size).join(' + ')})</span>}
+      </Td>
+      <Td className="whitespace-nowrap">{limitsOf(spec)?.words ?? 'Off'}</Td>
+      <Td className="whitespace-nowrap">{describeMachines(spec)}</Td>
+      <Td className="whitespace-nowrap">{version}</Td>
+      <Td>
+        <span className="flex justify-end gap-1.5">
+          {pool.upgrades.length > 0 && <UpgradePoolDialog pool={pool} compact />}
+          <ResizePoolDialog pool={pool} compact />
+        </span>
+      </Td>
+    </Tr>
+  )
+}
+
+export async function PoolsPanel({ cluster, pools }: { cluster: Ref; pools: PoolOverview[] }): Promise<ReactNode> {
+  const { project, location, name: parent } = cluster
+  const add = (
+    <ButtonLink
+      size="sm"
+      href={routes.create(nodePool, { project, location, parent })}
+      disabledReason={readOnlyReason(await requireActor())}
+    >
+      <Plus className="size-3.5" />
+      Add node pool
+    </ButtonLink>
+  )
+  if (pools.length === 0) {
+    return (
+      <Panel title="Node pools">
+        <EmptyState icon={<Boxes />} title="This cluster has no node pools" actions={add}>
+          Nothing can run in it until it has one.
+        </EmptyState>
+      </Panel>
+    )
+  }
+  const nodes = totalNodes(pools.flatMap((pool) => pool.groups))
+  const head = (
+    <>
+      {['Name', 'Status', 'Nodes', 'Autoscaling', 'Machines', 'Version'].map((label) => (
+        <Th key={label}>{label}</Th>
+      ))}
+      <Th>
+        <span className="sr-only">Actions</span>
+      </Th>
+    </>
+  )
+  return (
+    <Panel
+      title="Node pools"
+      description={`${counted(nodes, 'node')} in ${counted(pools.length, 'pool')}`}
+      actions={add}
+      flush
+    >
+      <Table label="Node pools and their sizes" head={head}>
+        {pools.map((pool) => (
+          <PoolRow key={pool.id} pool={pool} />
+        ))}
+      </Table>
+    </Panel>
+  )
+}

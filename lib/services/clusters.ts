@@ -1,0 +1,123 @@
+import type { Actor } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import type { JsonObject } from '@/lib/common/json'
+import { quoted } from '@/lib/common/words'
+import { gkeState as operationState } from '@/lib/gcp/operations/gke'
+import { gkeState, ownPools, readCluster, troublesOf } from '@/lib/resources/gke/api'
+import { groupsOf, type ZoneGroup } from '@/lib/resources/gke/groups'
+import { liveHost } from '@/lib/resources/gke/host'
+import { isCancellable, operationsOn, poolOfOperation, unfinishedUpgrade } from '@/lib/resources/gke/operations'
+import { compareVersions } from '@/lib/resources/gke/versions'
+import { checkedRef } from '@/lib/resources/manifest/address'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import type { Health } from '@/lib/resources/model/kind'
+import type { Ref } from '@/lib/resources/model/ref'
+import { poolRef } from '@/lib/resources/node-pool/identity'
+import { poolSpec } from '@/lib/resources/node-pool/spec'
+import type { Runtime } from '@/lib/runtime'
+import { requireAccess } from './access'
+import { cloudFor } from './cloud'
+
+export interface PoolOverview {
+  id: string
+  name: string
+  status: string
+  health: Health
+  troubles: string[]
+  spec: JsonObject
+  groups: ZoneGroup[]
+  version: string
+  /** Newer versions that it can run under the present control plane, newest first. */
+  upgrades: string[]
+}
+
+export interface ClusterOverview {
+  version: string
+  /** Newer versions of its channel, newest first. */
+  upgrades: string[]
+  pools: PoolOverview[]
+}
+
+export interface ClusterOperation {
+  name: string
+  type: string
+  pool?: string
+  state: 'pending' | 'running' | 'succeeded' | 'failed' | 'cancelled'
+  startedAt?: string
+  endedAt?: string
+  progress?: number
+  /** Google's progress in words, or why it failed. */
+  detail?: string
+  /** The action that can be planned on it. */
+  offers?: 'cancel-node-upgrade' | 'roll-back-node-upgrade'
+}
+
+function notFound(id: string): AppError {
+  return new AppError('not_found', `There is no cluster or node pool ${quoted(id)}.`)
+}
+
+function open(runtime: Runtime, actor: Actor, id: string): { ref: Ref; cloud: Cloud } {
+  const ref = checkedRef(id)
+  requireAccess(runtime, actor, 'viewer', ref ? [ref.project] : [])
+  if (ref?.kind !== 'Cluster' && ref?.kind !== 'NodePool') throw notFound(id)
+  return { ref, cloud: cloudFor(runtime, actor) }
+}
+
+const newerThan = (version: string, versions: string[]): string[] =>
+  versions.filter((other) => compareVersions(other, version) > 0)
+
+/** A cluster's versions and its pools with their live sizes. For a pool's id, that pool alone. */
+export async function getClusterOverview(runtime: Runtime, actor: Actor, id: string): Promise<ClusterOverview> {
+  const { ref, cloud } = open(runtime, actor, id)
+  const cluster = await readCluster(cloud, ref)
+  if (!cluster) throw notFound(id)
+  const shown = ownPools(cluster).filter(({ name }) => ref.parent === undefined || name === ref.name)
+  const [{ version, offer }, sizes] = await Promise.all([
+    liveHost(cloud, ref, cluster),
+    Promise.all(shown.map((pool) => groupsOf(cloud, pool))),
+  ])
+  const pools = shown.map((pool, index): PoolOverview => {
+    const { id: poolId, name } = poolRef({ ...ref, name: ref.parent ?? ref.name }, pool.name ?? '')
+    const groups = sizes[index] ?? []
+    return {
+      id: poolId,
+      name,
+      ...gkeState(pool),
+      troubles: troublesOf(pool),
+      spec: poolSpec(pool, cluster, groups),
+      groups,
+      version: pool.version ?? version,
+      upgrades: newerThan(pool.version ?? version, offer.nodeVersions(version)),
+    }
+  })
+  return { version, upgrades: newerThan(version, offer.versions), pools }
+}
+
+/** gRPC's CANCELLED and ABORTED. */
+const STOPPED_CODES = [1, 10]
+
+/** The operations on a cluster and its pools, or on one pool, newest first. Google's own are among them. */
+export async function listClusterOperations(runtime: Runtime, actor: Actor, id: string): Promise<ClusterOperation[]> {
+  const { ref, cloud } = open(runtime, actor, id)
+  const operations = await operationsOn(cloud, ref)
+  const unfinished = [...new Set(operations.flatMap((operation) => poolOfOperation(operation) ?? []))].map((pool) =>
+    unfinishedUpgrade(operations.filter((operation) => poolOfOperation(operation) === pool)),
+  )
+  return operations.map((operation) => {
+    const { done, failure, progress, detail } = operationState(operation)
+    const pool = poolOfOperation(operation)
+    const ending = STOPPED_CODES.includes(operation.error?.code ?? 0) ? 'cancelled' : failure ? 'failed' : 'succeeded'
+    const canCancel = pool !== undefined && isCancellable(operation)
+    return {
+      name: operation.name ?? '',
+      type: operation.operationType ?? 'OPERATION',
+      pool,
+      state: done ? ending : operation.status === 'PENDING' ? 'pending' : 'running',
+      startedAt: operation.startTime ?? undefined,
+      endedAt: operation.endTime ?? undefined,
+      progress,
+      detail: failure ?? detail,
+      offers: canCancel ? 'cancel-node-upgrade' : unfinished.includes(operation) ? 'roll-back-node-upgrade' : undefined,
+    }
+  })
+}
