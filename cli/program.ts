@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '@/package.json'
 import type { ApplyFlags } from './commands/apply'
+import type { BackupFlags, RestoreFlags } from './commands/backup'
 import type { DoctorFlags } from './commands/doctor'
 import type { EmulatorFlags } from './commands/emulator'
 import type { ExportFlags } from './commands/export'
@@ -9,6 +10,7 @@ import type { PlanFlags } from './commands/plan'
 import type { ServeOptions } from './serve'
 
 const JSON_HELP = "print the API's JSON and nothing else"
+const LIVE_RECORDS_HELP = "the records of Google Cloud, not the emulator's"
 const ENVIRONMENT_HELP = `
 plan, apply, get, export and doctor talk to the console that runs on this machine.
 For another one, set PLUMBLINE_URL and PLUMBLINE_TOKEN.`
@@ -83,6 +85,21 @@ export function createProgram(): Command {
     .command('link')
     .description('print a new sign-in link for the console that runs on this machine')
     .action(async () => (await import('./commands/link')).link())
+
+  program
+    .command('backup')
+    .description('write all records to one file, also while the console runs')
+    .argument('<file>', 'the file to create')
+    .option('--live', LIVE_RECORDS_HELP)
+    .action(async (file: string, flags: BackupFlags) => (await import('./commands/backup')).backup(file, flags))
+
+  program
+    .command('restore')
+    .description('load a backup into the embedded database, or into DATABASE_URL; stop the console first')
+    .argument('<file>', 'a file made by backup')
+    .option('--live', LIVE_RECORDS_HELP)
+    .option('--replace', 'discard the records that are there')
+    .action(async (file: string, flags: RestoreFlags) => (await import('./commands/backup')).restore(file, flags))
 
   return program
 }

@@ -24,7 +24,9 @@ export function releasedCount(): number {
 export async function currentSnapshot(): Promise<object> {
   const files = readdirSync(SCHEMA_FOLDER).sort()
   const modules = await Promise.all(files.map((file) => import(join(SCHEMA_FOLDER, file)) as Promise<object>))
-  return kit.generateDrizzleJson(Object.fromEntries(modules.flatMap((exports) => Object.entries(exports)))) as object
+  // Loaders list a module's exports in different orders.
+  const tables = modules.flatMap((exports) => Object.entries(exports).sort(([a], [b]) => (a < b ? -1 : 1)))
+  return kit.generateDrizzleJson(Object.fromEntries(tables)) as object
 }
 
 /** Empty when the schema is as last released. */

@@ -37,7 +37,7 @@ export function requireLocalServer(env: Environment): LocalServer {
 }
 
 /** A killed server leaves its file behind, and something else may have its port by now. */
-function runningLocalServer(env: Environment): LocalServer | undefined {
+export function runningLocalServer(env: Environment): LocalServer | undefined {
   const local = findLocalServer(dataFolder(env))
   try {
     return local && process.kill(local.pid, 0) ? local : undefined

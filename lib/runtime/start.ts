@@ -5,6 +5,7 @@ import { createGcp } from '@/lib/gcp'
 import type { Settings } from '@/lib/settings'
 import { openStore, storeLocation, type StoreLocation } from '@/lib/store'
 import { createLogger } from './log'
+import { createMetrics } from './metrics'
 import type { Runtime } from './types'
 
 export async function startRuntime(
@@ -34,6 +35,7 @@ export async function startRuntime(
     store,
     gcp,
     runner,
+    metrics: createMetrics({ store, gcp, runner }),
     stopping: stopping.signal,
     stop: (lastRequests) => (stopped ??= stop(lastRequests)),
   }

@@ -1,3 +1,4 @@
+import type { Registry } from 'prom-client'
 import type { Logger } from '@/lib/common/log'
 import type { Runner } from '@/lib/engine/run'
 import type { Gcp } from '@/lib/gcp'
@@ -11,6 +12,7 @@ export interface Runtime {
   store: Store
   gcp: Gcp
   runner: Runner
+  metrics: Registry
   /** Aborted as soon as the server begins to stop: streams and timers end on it. */
   stopping: AbortSignal
   /** The database stays open until `lastRequests` has settled. */

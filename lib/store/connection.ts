@@ -27,9 +27,14 @@ export class Connection {
     return transaction?.ended ? undefined : transaction
   }
 
+  /** The open transaction's, if there is one. */
+  get session(): Session {
+    return this.#open?.session ?? this.driver
+  }
+
   /** Read it anew for each query, and use `transaction` in place of Drizzle's own. */
   get db(): Omit<Database, 'transaction'> {
-    return (this.#open?.session ?? this.driver).db
+    return this.session.db
   }
 
   get schema(): string {
@@ -42,7 +47,7 @@ export class Connection {
   }
 
   query<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    return (this.#open?.session ?? this.driver).query(text, values)
+    return this.session.query(text, values)
   }
 
   /** Keep it short, and call nothing but the database in it. Inside another transaction it is a savepoint. */

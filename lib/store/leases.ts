@@ -1,5 +1,5 @@
 import { and, eq, gt, isNotNull, isNull, lte, notInArray, or, sql, type SQL } from 'drizzle-orm'
-import type { Store } from '.'
+import type { Connection } from './connection'
 import type { RunRow } from './runs'
 import { runs } from './schema/runs'
 
@@ -19,7 +19,7 @@ function held(leases: readonly Lease[]): SQL | undefined {
   return and(unfinished, sql`(${runs.id}, ${runs.epoch}) in (${sql.join(pairs, sql`, `)})`)
 }
 
-function claim(store: Store, which: SQL | undefined, leaseMs: number, limit: number): Promise<RunRow[]> {
+function claim(store: Connection, which: SQL | undefined, leaseMs: number, limit: number): Promise<RunRow[]> {
   const candidates = store.db.select({ id: runs.id }).from(runs).where(which).orderBy(runs.position).limit(limit)
   return store.db
     .update(runs)
@@ -29,18 +29,18 @@ function claim(store: Store, which: SQL | undefined, leaseMs: number, limit: num
 }
 
 /** Claims a run that nobody has claimed yet. */
-export async function claimNew(store: Store, id: string, leaseMs: number): Promise<RunRow | undefined> {
+export async function claimNew(store: Connection, id: string, leaseMs: number): Promise<RunRow | undefined> {
   return (await claim(store, and(eq(runs.id, id), eq(runs.epoch, 0), unfinished), leaseMs, 1))[0]
 }
 
 /** Claims runs whose replica has gone quiet, or whose job was lost. */
-export function claimExpired(store: Store, except: string[], leaseMs: number, limit: number): Promise<RunRow[]> {
+export function claimExpired(store: Connection, except: string[], leaseMs: number, limit: number): Promise<RunRow[]> {
   return claim(store, and(lte(runs.leaseUntil, NOW), notInArray(runs.id, except)), leaseMs, limit)
 }
 
 /** Returns those that are still held. */
 export async function renewLeases(
-  store: Store,
+  store: Connection,
   leases: readonly Lease[],
   leaseMs: number,
 ): Promise<Pick<RunRow, 'id' | 'cancelledBy'>[]> {
@@ -53,12 +53,12 @@ export async function renewLeases(
 }
 
 /** Hands runs over, so that another replica needn't wait for their leases to run out. */
-export async function releaseLeases(store: Store, leases: readonly Lease[]): Promise<void> {
+export async function releaseLeases(store: Connection, leases: readonly Lease[]): Promise<void> {
   if (leases.length > 0) await store.db.update(runs).set({ leaseUntil: LONG_AGO }).where(held(leases))
 }
 
 /** For a store that one process has to itself: whoever held a lease before this start is dead. */
-export async function expireAllLeases(store: Store): Promise<void> {
+export async function expireAllLeases(store: Connection): Promise<void> {
   const due = or(gt(runs.epoch, 0), isNull(runs.startAt), lte(runs.startAt, NOW))
   await store.db.update(runs).set({ leaseUntil: LONG_AGO }).where(and(unfinished, due))
 }
@@ -67,7 +67,7 @@ export type RunUpdate = Partial<Pick<RunRow, 'status' | 'error' | 'admittedAt' |
 
 /** The fence: updates the run and renews its lease, or returns `undefined` if the lease has passed to another. */
 export async function updateIfHeld(
-  store: Store,
+  store: Connection,
   lease: Lease,
   update: RunUpdate,
   leaseMs: number,

@@ -1,6 +1,6 @@
 import { and, eq, inArray, lt, max } from 'drizzle-orm'
 import { alias } from 'drizzle-orm/pg-core'
-import type { Store } from '.'
+import type { Connection } from './connection'
 import { inBatches } from './batches'
 import { locks } from './schema/runs'
 
@@ -8,7 +8,7 @@ import { locks } from './schema/runs'
 export const LOCKS_RELEASED = 'locks'
 
 /** Puts a run in the queue of each resource, behind every run that is there already. */
-export async function queueForLocks(store: Store, runId: string, resourceIds: readonly string[]): Promise<void> {
+export async function queueForLocks(store: Connection, runId: string, resourceIds: readonly string[]): Promise<void> {
   if (resourceIds.length === 0) return
   // Turns must become visible in their order, or a later run could see an empty queue.
   await store.exclusively('locks', async () => {
@@ -24,7 +24,7 @@ export async function queueForLocks(store: Store, runId: string, resourceIds: re
 }
 
 /** For each resource that the run is still queuing for, the run that holds it. */
-export async function lockHolders(store: Store, runId: string): Promise<Map<string, string>> {
+export async function lockHolders(store: Connection, runId: string): Promise<Map<string, string>> {
   const ahead = alias(locks, 'ahead')
   const rows = await store.db
     .selectDistinctOn([ahead.resourceId], { resourceId: ahead.resourceId, holder: ahead.runId })
@@ -35,7 +35,7 @@ export async function lockHolders(store: Store, runId: string): Promise<Map<stri
   return new Map(rows.map(({ resourceId, holder }) => [resourceId, holder]))
 }
 
-export async function releaseLocks(store: Store, runId: string, which: readonly string[] | 'all'): Promise<void> {
+export async function releaseLocks(store: Connection, runId: string, which: readonly string[] | 'all'): Promise<void> {
   const ofRun = eq(locks.runId, runId)
   if (which === 'all') await store.db.delete(locks).where(ofRun)
   else await inBatches(which, (ids) => store.db.delete(locks).where(and(ofRun, inArray(locks.resourceId, ids))))

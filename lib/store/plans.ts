@@ -2,33 +2,33 @@ import { promisify } from 'node:util'
 import { constants, gunzip, gzip } from 'node:zlib'
 import { and, desc, eq, inArray, isNotNull, lt, or, sql } from 'drizzle-orm'
 import type { StoredPlan } from '@/lib/engine/planned'
-import type { Store } from '.'
+import type { Connection } from './connection'
 import { plans } from './schema/plans'
 
 const PREVIEW_LIFE_MS = 7 * 24 * 3_600_000
 /** Every keystroke in a form stores a preview, so their number is bounded as well as their age. */
 const MOST_PREVIEWS = 50_000
 
-export async function savePlan(store: Store, plan: StoredPlan): Promise<void> {
+export async function savePlan(store: Connection, plan: StoredPlan): Promise<void> {
   const body = await promisify(gzip)(JSON.stringify(plan), { level: constants.Z_BEST_SPEED })
   const createdAt = new Date(plan.createdAt)
   const expiresAt = new Date(createdAt.getTime() + PREVIEW_LIFE_MS)
   await store.db.insert(plans).values({ id: plan.id, createdAt, author: plan.author, body, expiresAt })
 }
 
-export async function findPlan(store: Store, id: string): Promise<StoredPlan | undefined> {
+export async function findPlan(store: Connection, id: string): Promise<StoredPlan | undefined> {
   const [row] = await store.db.select({ body: plans.body }).from(plans).where(eq(plans.id, id))
   return row && (JSON.parse((await promisify(gunzip)(row.body)).toString()) as StoredPlan)
 }
 
 /** Saves a plan from pruning. False if it has gone already. */
-export async function keepPlan(store: Store, id: string): Promise<boolean> {
+export async function keepPlan(store: Connection, id: string): Promise<boolean> {
   const kept = await store.db.update(plans).set({ expiresAt: null }).where(eq(plans.id, id)).returning({ id: plans.id })
   return kept.length > 0
 }
 
 /** Deletes old previews that were never applied or kept, and says how many. */
-export async function prunePlans(store: Store, most: number = MOST_PREVIEWS): Promise<number> {
+export async function prunePlans(store: Connection, most: number = MOST_PREVIEWS): Promise<number> {
   const isPreview = isNotNull(plans.expiresAt)
   const surplus = store.db.select({ id: plans.id }).from(plans).where(isPreview).orderBy(desc(plans.expiresAt))
   const pruned = await store.db

@@ -18,6 +18,10 @@ export interface QueueOptions {
 const TOPIC = 'jobs'
 const POLL_MS = 2_000
 
+export function jobSchemaOf({ schema }: Connection): string {
+  return `${schema}_jobs`
+}
+
 /** Durable jobs on pg-boss, shared by all replicas. A job's data is `jsonb`, which refuses NUL: put ids in it. */
 export class Queue {
   readonly #boss: PgBoss
@@ -30,7 +34,7 @@ export class Queue {
   ) {
     this.#boss = new PgBoss({
       db: { executeSql: async (text, values) => ({ rows: await connection.query(text, values) }) },
-      schema: `${connection.schema}_jobs`,
+      schema: jobSchemaOf(connection),
       schedule: false,
       maintenanceIntervalSeconds: 30,
       archiveCompletedAfterSeconds: 3_600,
@@ -40,12 +44,17 @@ export class Queue {
   }
 
   async start(): Promise<void> {
+    // Left to itself, pg-boss fails on one of two replicas that install it at the same time.
+    await this.connection.exclusively('schema', async () => {
+      if (await this.#boss.isInstalled()) return
+      const script = PgBoss.getConstructionPlans(jobSchemaOf(this.connection))
+      await this.connection.query(script.replace(/^\s*BEGIN;|COMMIT;\s*$/g, ''))
+    })
     await this.#boss.start()
   }
 
   /** Inside a transaction, the job exists only if that commits. */
   async send(name: string, data: object, { startAfter }: { startAfter?: Date } = {}): Promise<void> {
-    // pg-boss drops a job that is still waiting when its retention ends, and counts that from `startAfter`.
     const id = await this.#boss.send(name, data, { startAfter })
     if (!id) throw new Error(`There is no queue named ${name}. Call work() before send().`)
     await this.connection.publish(TOPIC, name)

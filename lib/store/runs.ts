@@ -12,11 +12,11 @@ import {
   lt,
   sql,
 } from 'drizzle-orm'
-import type { RunStatus, RunSummary } from '@/lib/common/run'
+import type { RunError, RunStatus, RunSummary } from '@/lib/common/run'
 import type { JournalStep } from '@/lib/engine/run/journal-step'
-import type { Store } from '.'
 import { inBatches } from './batches'
-import { runResources, runs, steps } from './schema/runs'
+import type { Connection } from './connection'
+import { locks, runResources, runs, steps } from './schema/runs'
 
 export type RunRow = typeof runs.$inferSelect
 export type StepRow = Pick<typeof steps.$inferSelect, 'position' | 'state'>
@@ -51,7 +51,7 @@ export interface NewRun extends Pick<RunRow, 'id' | 'planId' | 'title' | 'actor'
 }
 
 /** Call it in a transaction. `undefined` if the plan has its run already. */
-export async function insertRun(store: Store, run: NewRun): Promise<RunRow | undefined> {
+export async function insertRun(store: Connection, run: NewRun): Promise<RunRow | undefined> {
   const { steps: states, resourceIds, ...columns } = run
   const leaseUntil = sql`greatest(now(), ${run.startAt?.toISOString() ?? null}::timestamptz) + ${HEAD_START}`
   const [row] = await store.db
@@ -68,32 +68,36 @@ export async function insertRun(store: Store, run: NewRun): Promise<RunRow | und
   return row
 }
 
-export function saveSteps(store: Store, run: Pick<RunRow, 'id' | 'version'>, rows: StepRow[]): Promise<void> {
+export function saveSteps(store: Connection, run: Pick<RunRow, 'id' | 'version'>, rows: StepRow[]): Promise<void> {
+  // All rows go in one value: this is the journal's hot path, and building a parameter per cell took most of its time.
   return inBatches(rows, (batch) =>
-    store.db
-      .insert(steps)
-      .values(batch.map((row) => ({ ...row, runId: run.id, version: run.version })))
-      .onConflictDoUpdate({
-        target: [steps.runId, steps.position],
-        set: { state: sql`excluded.state`, version: run.version },
-      }),
+    store.query(
+      `insert into steps (run_id, version, position, state)
+        select $1, $2, position, state from json_to_recordset($3::text::json) as rows (position integer, state text)
+        on conflict (run_id, position) do update set version = excluded.version, state = excluded.state`,
+      [
+        run.id,
+        run.version,
+        JSON.stringify(batch.map(({ position, state }) => ({ position, state: JSON.stringify(state) }))),
+      ],
+    ),
   )
 }
 
-export async function findRun(store: Store, id: string): Promise<RunRow | undefined> {
+export async function findRun(store: Connection, id: string): Promise<RunRow | undefined> {
   return (await store.db.select().from(runs).where(eq(runs.id, id)))[0]
 }
 
-export async function findRunOfPlan(store: Store, planId: string): Promise<RunRow | undefined> {
+export async function findRunOfPlan(store: Connection, planId: string): Promise<RunRow | undefined> {
   return (await store.db.select().from(runs).where(eq(runs.planId, planId)))[0]
 }
 
-export async function readJournal(store: Store, runId: string): Promise<JournalStep[]> {
+export async function readJournal(store: Connection, runId: string): Promise<JournalStep[]> {
   return (await readSteps(store, runId, -1)).map(({ state }) => state)
 }
 
 /** The steps written since a version of the run, in order. */
-export function readSteps(store: Store, runId: string, afterVersion: number): Promise<StepRow[]> {
+export function readSteps(store: Connection, runId: string, afterVersion: number): Promise<StepRow[]> {
   return store.db
     .select({ position: steps.position, state: steps.state })
     .from(steps)
@@ -112,7 +116,7 @@ export interface RunFilter {
 }
 
 /** Newest first. */
-export function selectRuns(store: Store, filter: RunFilter, limit: number): Promise<RunRow[]> {
+export function selectRuns(store: Connection, filter: RunFilter, limit: number): Promise<RunRow[]> {
   const { within, project, resource, status, before } = filter
   const touching = (id: string): ReturnType<typeof inArray> =>
     inArray(
@@ -135,7 +139,7 @@ export function selectRuns(store: Store, filter: RunFilter, limit: number): Prom
     .limit(limit)
 }
 
-export function countUnfinishedRuns(store: Store): Promise<{ status: RunStatus; count: number }[]> {
+export function countUnfinishedRuns(store: Connection): Promise<{ status: RunStatus; count: number }[]> {
   return store.db
     .select({ status: runs.status, count: count() })
     .from(runs)
@@ -144,7 +148,7 @@ export function countUnfinishedRuns(store: Store): Promise<{ status: RunStatus; 
 }
 
 /** False if the run has ended, or was cancelled before. A run that nobody has claimed yet becomes due at once. */
-export function requestCancel(store: Store, id: string, cancelledBy: string): Promise<boolean> {
+export function requestCancel(store: Connection, id: string, cancelledBy: string): Promise<boolean> {
   return store.transaction(async () => {
     const leaseUntil = sql`case when ${runs.epoch} = 0 then to_timestamp(0) else ${runs.leaseUntil} end`
     const changed = await store.db
@@ -157,4 +161,23 @@ export function requestCancel(store: Store, id: string, cancelledBy: string): Pr
     await store.publish(RUN_CHANGED, id)
     return true
   })
+}
+
+/** Ends every unfinished run without sending anything more, and says how many there were. */
+export async function failUnfinishedRuns(store: Connection, error: RunError): Promise<number> {
+  const failed = await store.db
+    .update(runs)
+    .set({ status: 'failed', error, endedAt: sql`now()`, leaseUntil: null, version: sql`${runs.version} + 1` })
+    .where(isNull(runs.endedAt))
+    .returning()
+  for (const run of failed) {
+    const ended = (await readSteps(store, run.id, -1)).flatMap(({ position, state }): StepRow[] => {
+      const step = { ...state, waitingFor: undefined }
+      if (step.status === 'running') return [{ position, state: { ...step, status: 'failed', error } }]
+      return step.status === 'pending' ? [{ position, state: { ...step, status: 'skipped' } }] : []
+    })
+    await saveSteps(store, run, ended)
+  }
+  await store.db.delete(locks)
+  return failed.length
 }

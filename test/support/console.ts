@@ -7,7 +7,6 @@ import { createApi } from '@/lib/api'
 import { OWNER } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
 import { isAppError } from '@/lib/common/errors'
-import { stableJson } from '@/lib/common/json'
 import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
 import type { Run } from '@/lib/common/run'
@@ -18,6 +17,7 @@ import { createPlan } from '@/lib/services/plans'
 import { applyPlan, getRun, watchRun } from '@/lib/services/runs'
 import { completeSettings, readSettings } from '@/lib/settings'
 import type { StoreLocation } from '@/lib/store'
+import { signature } from './calls'
 import { TestEmulator, type RawAnswer } from './emulator'
 
 export const ADMIN_TOKEN = 'admin-token-for-tests'
@@ -32,13 +32,6 @@ export interface ConsoleOptions extends Partial<EmulatorOptions> {
 
 /** A manifest, a list of manifests, or a whole plan request. */
 export type PlanInput = object
-
-const MAY_DIFFER = new Set(['requestId', 'fingerprint', 'labelFingerprint', 'etag', 'resourceVersion'])
-
-function signature({ method, path, query, body }: Pick<LoggedRequest, 'method' | 'path' | 'query' | 'body'>): string {
-  const fixed = JSON.stringify({ query, body: body ?? {} }, (key, value) => (MAY_DIFFER.has(key) ? undefined : value))
-  return `${method} ${decodeURIComponent(path)} ${stableJson(JSON.parse(fixed))}`
-}
 
 /** The whole console but its pages, on an emulator in this process. Share one in a file, with a project for each test. */
 export class TestConsole {

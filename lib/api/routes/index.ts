@@ -1,6 +1,7 @@
 import type { Route } from '../route'
 import { diagnosisRoutes } from './diagnosis'
 import { patchJobRoutes } from './patch-jobs'
+import { operatingRoutes } from './operating'
 import { planRoutes } from './plans'
 import { resourceRoutes } from './resources'
 import { runRoutes } from './runs'
@@ -11,5 +12,6 @@ export const ROUTES: readonly Route[] = [
   ...runRoutes,
   ...resourceRoutes,
   ...diagnosisRoutes,
+  ...operatingRoutes,
   ...patchJobRoutes,
 ]

@@ -5,7 +5,7 @@ export type Database = PgDatabase<PgQueryResultHKT>
 export interface Session {
   db: Database
   /** Without values, the text may hold several statements; the rows are the last one's. */
-  query<Row>(text: string, values?: unknown[]): Promise<Row[]>
+  query: <Row>(text: string, values?: unknown[]) => Promise<Row[]>
 }
 
 /** All that differs between PGlite and a PostgreSQL server. */

@@ -35,12 +35,16 @@ async function connect(options: PGliteOptions, onClose?: () => void): Promise<Dr
   }
 }
 
+export function hasEmbeddedData(folder: string): boolean {
+  return existsSync(join(folder, 'db'))
+}
+
 /** Two processes on one PGlite folder would lose rows without a word, so the folder is locked first. */
 export async function openEmbedded(folder: string): Promise<Driver> {
   const release = lockFolder(folder)
   const dataDir = join(folder, 'db')
   try {
-    if (!existsSync(dataDir)) await initialise(dataDir)
+    if (!hasEmbeddedData(folder)) await initialise(dataDir)
     return await connect({ dataDir }, release)
   } catch (error) {
     release()

@@ -1,0 +1,35 @@
+import { tmpdir } from 'node:os'
+import { startEmulator } from '@/emulator'
+import { OWNER } from '@/lib/auth/authenticate'
+import { startRuntime } from '@/lib/runtime/start'
+import { createPlan } from '@/lib/services/plans'
+import { applyPlan, watchRun } from '@/lib/services/runs'
+import { completeSettings, readSettings } from '@/lib/settings'
+import { writeBackup } from '@/lib/store/backup/dump'
+
+function template(name: string): object {
+  const spec = { nodeType: 'n2-node-80-640' }
+  return { resources: [{ kind: 'NodeTemplate', project: 'sample-project', location: 'us-central1', name, spec }] }
+}
+
+/** A backup of a console that has been used: a finished run, then a scheduled one, and a preview. */
+export async function writeSampleRecords(path: string): Promise<void> {
+  const emulator = await startEmulator({ port: 0, demo: false, operationMs: 0 })
+  const env = {
+    PLUMBLINE_DATA_DIR: tmpdir(),
+    PLUMBLINE_SECRET: 'the-secret-of-the-sample',
+    PLUMBLINE_LOG_LEVEL: 'error',
+  }
+  const runtime = await startRuntime(completeSettings(readSettings(env), emulator.url), { type: 'memory' })
+  try {
+    const plan = async (name: string): Promise<string> => (await createPlan(runtime, OWNER, template(name))).id
+    const { id } = await applyPlan(runtime, OWNER, await plan('finished'))
+    for await (const state of watchRun(runtime, OWNER, id, runtime.stopping)) void state
+    await applyPlan(runtime, OWNER, await plan('scheduled'), { startAt: new Date(Date.now() + 3_600_000) })
+    await plan('previewed')
+    await writeBackup(runtime.store, runtime.settings.targetKey, path)
+  } finally {
+    await runtime.stop()
+    await emulator.close()
+  }
+}
