@@ -1,7 +1,7 @@
 'use client'
 
 import { useMemo, useRef, type FormEvent, type ReactNode } from 'react'
-import { sameJson, stableJson, type JsonObject } from '@/lib/common/json'
+import { stableJson, type JsonObject } from '@/lib/common/json'
 import { fromWire, type Wire } from '@/lib/common/outcome'
 import type { Prefill } from '@/lib/common/routes'
 import { kindNamed } from '@/lib/resources/registry'
@@ -14,7 +14,7 @@ import { SkeletonRows } from '../ui/skeleton'
 import { focusIssue, FormPreview } from './form-preview'
 import { FormSection } from './form-section'
 import { AddressSection, TimeoutsSection } from './manifest-sections'
-import { asShown, withPreset, type Draft, type Subject } from './model/draft'
+import { asShown, followsPreset, withPreset, type Draft, type Subject } from './model/draft'
 import { SpecSections } from './spec-sections'
 import { useDraft } from './use-draft'
 import { useResourceForm, type ResourceForm as Form } from './use-resource-form'
@@ -25,7 +25,7 @@ export interface FormStart extends Prefill {
   live?: JsonObject
 }
 
-function Presets({ form: { subject, draft, update } }: { form: Form }): ReactNode {
+function Presets({ form: { subject, view, update } }: { form: Form }): ReactNode {
   return (
     <FormSection label="Start from">
       <div className="col-span-full grid grid-cols-[repeat(auto-fill,minmax(12rem,1fr))] gap-2">
@@ -33,7 +33,7 @@ function Presets({ form: { subject, draft, update } }: { form: Form }): ReactNod
           <button
             key={preset.label}
             type="button"
-            aria-pressed={sameJson(withPreset(subject, draft, preset).edits, draft.edits)}
+            aria-pressed={followsPreset(subject, view.spec, preset)}
             onClick={() => update((before) => withPreset(subject, before, preset))}
             className="flex flex-col rounded-md border border-line-strong px-2.5 py-1.5 text-left hover:bg-sunken aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:ring-1 aria-pressed:ring-accent"
           >

@@ -145,8 +145,10 @@ export function spanOf({ control }: Field): string {
 export function FieldInput({
   aside,
   className,
-  ...props
+  ...given
 }: ControlProps & { aside?: ReactNode; className?: string }): ReactNode {
+  const { drawnBy: name } = given.field
+  const props: ControlProps = name ? { ...given, field: { ...given.field, control: { type: 'custom', name } } } : given
   const { field, path } = props
   return (
     <div data-anchor={path} className={className}>

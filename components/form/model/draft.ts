@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import { isObject, sameJson, type Json, type JsonObject } from '@/lib/common/json'
 import { isWithin, valueAt, withValue } from '@/lib/common/paths'
 import { withoutGoogleKeys } from '@/lib/resources/model/equality'
 import type { Alternatives } from '@/lib/resources/model/field'
@@ -91,4 +91,9 @@ export function withPreset({ kind }: Subject, draft: Draft, preset: Preset): Dra
   const rivals = (kind.alternatives ?? []).flatMap(({ options }) => options.map(({ path }) => path))
   const kept = Object.entries(draft.edits).filter(([key]) => !governed.has(key) && !rivals.includes(key))
   return { ...draft, edits: { ...Object.fromEntries(kept), ...preset.spec }, picks: {} }
+}
+
+/** Whether the form holds all that the preset sets. It may hold more, such as a time zone that a control filled in. */
+export function followsPreset({ kind }: Subject, shown: JsonObject, preset: Preset): boolean {
+  return sameJson(applyEdits(kind.fields, shown, preset.spec), shown)
 }

@@ -2,9 +2,9 @@
 
 import clsx from 'clsx'
 import type { ReactNode } from 'react'
-import { Time, useViewerZone } from '@/components/ui/time'
+import { ComingTimes } from '@/components/ui/coming-times'
+import { useViewerZone } from '@/components/ui/time'
 
-const RUNS_IN_VIEW = 3
 const WEEKDAY_LETTERS = ['M', 'T', 'W', 'T', 'F', 'S', 'S']
 
 /** The days with a run, by `YYYY-MM`. */
@@ -46,40 +46,13 @@ function Month({ month, marked }: { month: string; marked: number[] }): ReactNod
   )
 }
 
-function RunList({ runs, timeZone, label }: { runs: string[]; timeZone: string; label: string }): ReactNode {
-  const viewerZone = useViewerZone()
-  return (
-    <ol aria-label={label}>
-      {runs.map((run) => (
-        <li key={run} className="flex flex-wrap gap-x-3">
-          <Time at={run} zone={timeZone} format="weekday" />
-          {viewerZone !== timeZone && (
-            <span className="text-muted">
-              <Time at={run} format="weekday" /> for you
-            </span>
-          )}
-        </li>
-      ))}
-    </ol>
-  )
-}
-
 /** Runs on the months that have one, dated in the schedule's own zone, or else the viewer's. */
 export function RunCalendar({ runs, timeZone }: { runs: string[]; timeZone?: string }): ReactNode {
   const viewerZone = useViewerZone()
   const zone = timeZone ?? viewerZone
-  const later = runs.slice(RUNS_IN_VIEW)
   return (
     <div className="space-y-3">
-      <div>
-        <RunList runs={runs.slice(0, RUNS_IN_VIEW)} timeZone={zone} label="Next runs" />
-        {later.length > 0 && (
-          <details>
-            <summary className="text-muted">{later.length} more</summary>
-            <RunList runs={later} timeZone={zone} label="Later runs" />
-          </details>
-        )}
-      </div>
+      <ComingTimes times={runs} timeZone={zone} noun="runs" />
       <div className="grid grid-cols-[repeat(auto-fill,minmax(7rem,1fr))] gap-x-4 gap-y-2">
         {[...daysByMonth(runs, zone)].map(([month, marked]) => (
           <Month key={month} month={month} marked={marked} />

@@ -60,6 +60,8 @@ export interface Field {
   /** A key of the kind's `sections`. Unset: the first. */
   section?: string
   control: Control
+  /** A component of the kind's own that the form shows in place of `control`, which still describes the value. */
+  drawnBy?: string
   suggest?: Lookup
   /** Checks and coerces what the user gave, never `null`. A message that starts in lower case follows the label. */
   schema: ZodType<Json>

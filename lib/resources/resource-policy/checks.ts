@@ -8,7 +8,7 @@ import { didYouMean } from '../model/nearest'
 import type { Ref } from '../model/ref'
 import { attachmentRules, checkNewHolders, checkRemoval, warnOfLocalSsd } from './attachment-checks'
 import { COMPACT_ONLY, DOMAINS, isCompact } from './placement-fields'
-import { VM_START } from './schedule-fields'
+import { VM_START, VM_STOP } from './schedule-fields'
 import { warnOfInstanceSchedule } from './schedule-warnings'
 import { HOURLY, MULTI_REGIONS, PROPERTIES, RETENTION, WEEKLY } from './snapshot-fields'
 import { longestGapHours } from './snapshots'
@@ -52,6 +52,12 @@ function instanceScheduleRules(policy: InstanceSchedule, report: Report): void {
       `${VM_START}.schedule`,
       'An instance schedule needs a start or a stop: set vmStartSchedule, vmStopSchedule or both.',
     )
+  }
+  for (const [path, given] of [
+    [VM_START, vmStartSchedule],
+    [VM_STOP, vmStopSchedule],
+  ] as const) {
+    if (given && !given.schedule) report.problem(`${path}.schedule`, 'Give a cron expression, like "30 7 * * MON-FRI".')
   }
   if (startTime && expirationTime && Date.parse(expirationTime) <= Date.parse(startTime)) {
     report.problem(

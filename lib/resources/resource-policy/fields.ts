@@ -14,7 +14,7 @@ const attachments = field.list({
   section: 'attachments',
   label: 'Attachments',
   help: "The disks or VMs that use the policy. They must be in the policy's project and region.",
-  control: { type: 'custom', name: 'attachments' },
+  drawnBy: 'attachments',
   suggest: suggestHolders,
   check: (text) =>
     parseHolder(text)

@@ -3,7 +3,7 @@ import type { Forecast } from '@/lib/common/plan'
 import type { ChangeContext } from '../model/kind'
 import { describeInstanceSchedule, describeSnapshotCycle } from './describe'
 import { nextActions, zoneOfSchedule } from './instance-schedule'
-import { nextSnapshots, snapshotsKept } from './snapshots'
+import { nextSnapshots, snapshotsKept, type SnapshotSource } from './snapshots'
 import type { InstanceSchedule, ResourcePolicy } from './types'
 
 const RUNS_SHOWN = 10
@@ -21,7 +21,8 @@ export interface PolicyForecast {
   /** For each disk. Unset in a snapshot schedule: they are kept forever. */
   snapshotsKept?: number
   retentionDays?: number
-  /** For working out the hours between starts and stops. */
+  /** One of these, for drawing a whole week. */
+  snapshotSource?: SnapshotSource
   instanceSchedule?: InstanceSchedule
 }
 
@@ -39,6 +40,10 @@ export function policyForecast(policy: ResourcePolicy, from: Date): PolicyForeca
       nextRuns: nextSnapshots(policy, from, RUNS_SHOWN).map(asText),
       snapshotsKept: snapshotsKept(snapshots),
       retentionDays: snapshots.retentionPolicy?.maxRetentionDays ?? undefined,
+      snapshotSource: {
+        snapshotSchedulePolicy: { schedule: snapshots.schedule },
+        creationTimestamp: policy.creationTimestamp ?? asText(from),
+      },
     }
   }
   if (!instanceSchedule) return undefined

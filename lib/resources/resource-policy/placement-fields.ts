@@ -15,6 +15,11 @@ export function isCompact(spec: JsonObject): boolean {
   return valueAt(spec, COLLOCATION) === 'COLLOCATED'
 }
 
+export const PLACEMENTS = [
+  { value: 'UNSPECIFIED_COLLOCATION', label: 'Spread', hint: 'Apart, so that one failure takes few VMs' },
+  { value: 'COLLOCATED', label: 'Compact', hint: 'Close together, for low latency' },
+]
+
 const TOPOLOGY_MODES = [
   { value: 'AUTO_CONNECT', label: 'Connect at once', hint: 'Accelerators are linked as VMs are made' },
   { value: 'PROVISION_ONLY', label: 'Provision only', hint: 'You link them later' },
@@ -29,11 +34,9 @@ export const placementFields: Field[] = [
     ...placement,
     path: COLLOCATION,
     label: 'Placement',
-    help: 'A spread policy leaves this out; a compact one has COLLOCATED.',
-    options: [
-      { value: 'UNSPECIFIED_COLLOCATION', label: 'Spread', hint: 'Apart, so that one failure takes few VMs' },
-      { value: 'COLLOCATED', label: 'Compact', hint: 'Close together, for low latency' },
-    ],
+    help: 'Whether the VMs are kept apart or close together.',
+    drawnBy: 'placement',
+    options: PLACEMENTS,
     serverDefault: 'UNSPECIFIED_COLLOCATION',
   }),
   field.number({

@@ -7,11 +7,11 @@ function snapshots(schedule: JsonObject, maxRetentionDays: number): JsonObject {
 }
 
 const nightly = snapshots({ dailySchedule: { daysInCycle: 1, startTime: '04:00' } }, 14)
+
+export const USUAL_CRON = { start: '0 8 * * MON-FRI', stop: '0 19 * * MON-FRI' }
+
 // The form fills in the viewer's time zone.
-const officeHours = {
-  vmStartSchedule: { schedule: '0 8 * * MON-FRI' },
-  vmStopSchedule: { schedule: '0 19 * * MON-FRI' },
-}
+const officeHours = { vmStartSchedule: { schedule: USUAL_CRON.start }, vmStopSchedule: { schedule: USUAL_CRON.stop } }
 
 /** What each type of policy starts with in the form. */
 export const SEEDS: Record<string, JsonObject> = {

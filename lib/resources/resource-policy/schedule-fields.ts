@@ -22,8 +22,7 @@ function cronField(holder: string, label: string, help: string): Field {
     path: `${holder}.schedule`,
     label,
     help,
-    required: true,
-    control: { type: 'custom', name: 'cron' },
+    drawnBy: 'cron',
     check: (text) => {
       const cron = readCron(text)
       return typeof cron === 'string' ? cron : undefined
@@ -38,15 +37,15 @@ export const scheduleFields: Field[] = [
     path: TIME_ZONE,
     label: 'Time zone',
     help: 'The clock that starts and stops follow, daylight saving included.',
-    control: { type: 'custom', name: 'schedule-zone' },
+    drawnBy: 'schedule-zone',
     suggest: suggestTimeZones,
-    check: checkTimeZone,
+    check: (text) => (text === '' ? 'is empty. Choose one, like America/Chicago.' : checkTimeZone(text)),
     spelling: (text) => timeZoneNamed(text) ?? text,
     serverDefault: 'UTC',
     change: patched(),
   }),
-  cronField(VM_START, 'Start schedule', 'When VMs start, as cron. Google may be up to 15 minutes late.'),
-  cronField(VM_STOP, 'Stop schedule', 'When VMs stop, as cron. A stop beats a start at the same time.'),
+  cronField(VM_START, 'Start schedule', 'When VMs start. Google may be up to 15 minutes late.'),
+  cronField(VM_STOP, 'Stop schedule', 'When VMs stop. A stop beats a start at the same time.'),
   field.instant({
     ...shared,
     path: `${VM_SCHEDULE}.startTime`,

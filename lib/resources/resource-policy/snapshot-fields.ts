@@ -76,7 +76,7 @@ export const snapshotFields: Field[] = [
     ...cycle,
     path: `${HOURLY}.startTime`,
     help: 'The hour from which the interval counts. Google keeps it in UTC.',
-    control: { type: 'custom', name: 'snapshot-hour' },
+    drawnBy: 'snapshot-hour',
   }),
   field.number({
     ...cycle,
@@ -91,7 +91,7 @@ export const snapshotFields: Field[] = [
     ...cycle,
     path: `${DAILY}.startTime`,
     help: 'The snapshot starts within this hour. Google keeps it in UTC.',
-    control: { type: 'custom', name: 'snapshot-hour' },
+    drawnBy: 'snapshot-hour',
   }),
   field.rows({
     ...cycle,
@@ -99,6 +99,7 @@ export const snapshotFields: Field[] = [
     label: 'Snapshot days',
     help: 'One to seven days, each once. Google keeps the day and the hour in UTC.',
     itemLabel: 'day',
+    drawnBy: 'snapshot-days',
     required: true,
     min: 1,
     max: 7,

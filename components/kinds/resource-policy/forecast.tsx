@@ -1,0 +1,89 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { ComingTimes } from '@/components/ui/coming-times'
+import { useViewerZone } from '@/components/ui/time'
+import { counted, listed } from '@/lib/common/words'
+import type { PolicyForecast } from '@/lib/resources/resource-policy/forecast'
+import { snapshotsBetween, type SnapshotSource } from '@/lib/resources/resource-policy/snapshots'
+import { HOUR, WEEK } from '@/lib/resources/resource-policy/wall-clock'
+import type { ForecastProps } from '../extension'
+import { PowerWeek } from './power-week'
+import { LegendItem, weekFrom, WeekGrid } from './week-grid'
+
+function SnapshotWeek({ source, from }: { source: SnapshotSource; from: Date }): ReactNode {
+  const zone = useViewerZone()
+  const [first = from] = snapshotsBetween(source, from, new Date(from.getTime() + WEEK))
+  const days = weekFrom(from, zone)
+  // A weekly snapshot that was due earlier today comes again only after these seven days.
+  const week = days.some(({ to }) => to > first) ? days : weekFrom(first, zone)
+  const rows = week.map((day) => {
+    const times = snapshotsBetween(source, day.from > from ? day.from : from, day.to)
+    return {
+      day,
+      words: times.length > 0 ? `at ${listed(times.map((at) => day.clock(at)))}` : 'no snapshot',
+      marks: times.map((at) => (
+        <span
+          key={at.getTime()}
+          className="absolute inset-y-0 min-w-1 rounded-xs border-r border-sunken bg-accent"
+          style={day.place(at, new Date(at.getTime() + HOUR))}
+        />
+      )),
+    }
+  })
+  const legend = (
+    <>
+      <LegendItem swatch="bg-accent">A snapshot starts within this hour</LegendItem>
+      <span className="ml-auto">{zone}</span>
+    </>
+  )
+  return <WeekGrid label="A week of snapshots" rows={rows} legend={legend} />
+}
+
+function keptInWords({ snapshotsKept, retentionDays = 0 }: PolicyForecast): string {
+  return snapshotsKept === undefined
+    ? 'Snapshots are kept forever, and cost storage until someone deletes them.'
+    : `Each disk keeps up to ${counted(snapshotsKept, 'snapshot')}: those of the last ${counted(retentionDays, 'day')}.`
+}
+
+function Coming({ noun, times = [], timeZone }: { noun: string; times?: string[]; timeZone: string }): ReactNode {
+  return (
+    times.length > 0 && (
+      <div>
+        <p className="text-xs font-medium text-muted">Next {noun}</p>
+        <ComingTimes times={times} timeZone={timeZone} noun={noun} />
+      </div>
+    )
+  )
+}
+
+export function ScheduleDrawing({ forecast }: { forecast: PolicyForecast }): ReactNode {
+  const { schedule, timeZone, nextRuns, nextStops = [], snapshotSource, instanceSchedule } = forecast
+  const from = new Date(forecast.from)
+  const [first] = [...nextRuns, ...nextStops].sort()
+  return (
+    <div className="@container">
+      <div className="grid gap-x-8 gap-y-3 @3xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <div className="flex flex-col gap-3">
+          <div>
+            <p className="font-medium">{schedule}</p>
+            {snapshotSource && <p className="text-muted">{keptInWords(forecast)}</p>}
+            {!first && <p className="text-warn">It will start and stop nothing any more.</p>}
+          </div>
+          {snapshotSource && <SnapshotWeek source={snapshotSource} from={from} />}
+          {instanceSchedule && first && (
+            <PowerWeek schedule={instanceSchedule} timeZone={timeZone} now={from} firstAction={new Date(first)} />
+          )}
+        </div>
+        <div className="flex flex-wrap content-start gap-x-10 gap-y-3">
+          <Coming noun={snapshotSource ? 'snapshots' : 'starts'} times={nextRuns} timeZone={timeZone} />
+          <Coming noun="stops" times={nextStops} timeZone={timeZone} />
+        </div>
+      </div>
+    </div>
+  )
+}
+
+export function PolicyForecastView({ forecast }: ForecastProps): ReactNode {
+  return <ScheduleDrawing forecast={forecast as unknown as PolicyForecast} />
+}
