@@ -16,7 +16,7 @@ import { writeSampleRecords } from '@/scripts/sample-records'
 import { releasedCount, RELEASES_FOLDER, unreleasedSql } from '@/scripts/schema-versions'
 import { ADMIN_TOKEN, startConsole } from './support/console'
 import { skipsPostgres } from './support/postgres'
-import { manifestsIn } from './support/runs'
+import { manifestsIn } from './support/manifests'
 import { connectTo, postgresForFile, silentLog } from './support/stores'
 
 const postgres = postgresForFile()

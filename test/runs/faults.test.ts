@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { planRemainder } from '@/lib/services/runs'
 import { startConsole, type TestConsole } from '../support/console'
 import { addVms, arrangePatchFault, patchJobsOf } from '../support/patch-fleet'
-import { effectsOf, manifestsIn, ONE_TIME_PATCHES, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
+import { manifestsIn, ONE_TIME_PATCHES } from '../support/manifests'
+import { effectsOf, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
 
 let app: TestConsole
 beforeAll(async () => {

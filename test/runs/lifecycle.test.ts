@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { AppError } from '@/lib/common/errors'
 import { applyPlan, cancelRun, getRun, listRuns, planRemainder, watchRun } from '@/lib/services/runs'
 import { startConsole, type TestConsole } from '../support/console'
-import { effectsOf, manifestsIn, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
+import { manifestsIn } from '../support/manifests'
+import { effectsOf, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
 
 let app: TestConsole
 beforeAll(async () => {

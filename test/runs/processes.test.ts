@@ -3,7 +3,8 @@ import { hasEnded } from '@/lib/common/run'
 import { TestEmulator } from '../support/emulator'
 import { skipsPostgres } from '../support/postgres'
 import { Replica, type ReplicaOptions } from '../support/replica'
-import { effectsOf, eventually, manifestsIn, QUICK } from '../support/runs'
+import { manifestsIn } from '../support/manifests'
+import { effectsOf, eventually, QUICK } from '../support/runs'
 import { postgresForFile, scratchFolder } from '../support/stores'
 
 const postgres = postgresForFile()

@@ -22,7 +22,12 @@ export class Program {
     )
     this.#child = spawn(process.execPath, [bin, ...args], {
       cwd,
-      env: { ...Object.fromEntries(inherited), METADATA_SERVER_DETECTION: 'none', ...env },
+      env: {
+        ...Object.fromEntries(inherited),
+        NODE_ENV: process.env.NODE_ENV,
+        METADATA_SERVER_DETECTION: 'none',
+        ...env,
+      },
     })
     this.#child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text))
     this.#child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text))

@@ -1,0 +1,73 @@
+import type { LoggedRequest } from '@/emulator/control/schemas'
+import type { Plan } from '@/lib/common/plan'
+import { hasEnded, type RunSummary } from '@/lib/common/run'
+import { signature } from '@/test/support/calls'
+
+/** Each list must be empty. */
+export type Violations = Record<
+  'repeated' | 'outsidePlan' | 'outOfOrder' | 'missing' | 'unfinished' | 'failedWithoutCause',
+  string[]
+>
+
+export interface Evidence {
+  plans: ReadonlyMap<string, Plan>
+  /** Plans that were applied at the same time as another in their project. */
+  contested: ReadonlySet<string>
+  runs: readonly RunSummary[]
+  /** The emulator's log. */
+  writes: readonly LoggedRequest[]
+}
+
+function wasMadeToFail({ faults }: LoggedRequest): boolean {
+  return faults.includes('failed-operation') || faults.includes('quota')
+}
+
+/** It changed nothing and left no operation, so no client could know that it arrived. */
+function leftNoTrace(write: LoggedRequest): boolean {
+  return wasMadeToFail(write) && write.faults.includes('vanished-operation')
+}
+
+function judgeRun(run: RunSummary, plan: Plan, writes: LoggedRequest[], violations: Violations): void {
+  const planned = plan.changes.map(({ calls }) => calls.map(signature))
+  const count = (calls: string[], call: string): number => calls.filter((other) => other === call).length
+  const taken = writes.filter((write) => write.effect === 'applied' && !leftNoTrace(write)).map(signature)
+  const say = (call: string): string => `run ${run.id}: ${call}`
+  for (const call of new Set(writes.map(signature))) {
+    const allowed = count(planned.flat(), call)
+    if (allowed === 0) violations.outsidePlan.push(say(call))
+    else if (count(taken, call) > allowed) violations.repeated.push(say(call))
+  }
+  for (const calls of planned) {
+    const positions = calls.map((call) => taken.indexOf(call))
+    const sent = positions.filter((position) => position >= 0)
+    if (sent.some((position, index) => position < (sent[index - 1] ?? 0))) violations.outOfOrder.push(say(calls.join()))
+    if (run.status === 'succeeded') violations.missing.push(...calls.filter((call) => !taken.includes(call)).map(say))
+  }
+}
+
+/** Compares what reached the emulator with the plans. The console's journal is not consulted. */
+export function judge({ plans, contested, runs, writes }: Evidence): Violations {
+  const violations: Violations = {
+    repeated: [],
+    outsidePlan: [],
+    outOfOrder: [],
+    missing: [],
+    unfinished: runs.filter(({ status }) => !hasEnded(status)).map(({ id }) => `run ${id}`),
+    failedWithoutCause: [],
+  }
+  const byPlan = new Map(runs.map(({ planId }): [string, LoggedRequest[]] => [planId, []]))
+  for (const write of writes) {
+    const own = byPlan.get(/plan (\S+)/.exec(write.reason ?? '')?.[1] ?? '')
+    if (own) own.push(write)
+    else violations.outsidePlan.push(`no run: ${signature(write)}`)
+  }
+  for (const run of runs) {
+    const [plan, own = []] = [plans.get(run.planId), byPlan.get(run.planId)]
+    if (!plan) throw new Error(`Run ${run.id} is of a plan that nobody made.`)
+    judgeRun(run, plan, own, violations)
+    if (run.status === 'failed' && !own.some(wasMadeToFail) && !contested.has(plan.id)) {
+      violations.failedWithoutCause.push(`run ${run.id}: ${run.error?.code}: ${run.error?.message}`)
+    }
+  }
+  return violations
+}
