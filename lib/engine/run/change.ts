@@ -85,7 +85,7 @@ function explain(step: ActiveStep, cause: unknown, timedOut: boolean): RunError 
     dispatch?.stage === 'following' && `Google goes on with ${operation}.`,
     deleteIndex >= 0 &&
       change.calls.indexOf(call) > deleteIndex &&
-      `The old ${change.name} has been deleted. Its settings are kept with this run: preview the rest to get it back.`,
+      `The old ${change.name} has been deleted. This run keeps its settings: preview the rest to finish replacing it.`,
   ]
   return { code, message: [message, ...notes].filter(Boolean).join(' ') }
 }

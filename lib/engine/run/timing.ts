@@ -20,8 +20,8 @@ export const TIMING: Timing = {
   leaseMs: 15_000,
   tickMs: 2_000,
   backoff: { firstMs: 400, longestMs: 10_000 },
-  outageMs: 120_000,
+  outageMs: 90_000,
   settleMs: 1_500,
-  vanishedMs: 120_000,
+  vanishedMs: 60_000,
   rereadMs: [250, 750, 2_000],
 }

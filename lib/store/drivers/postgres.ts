@@ -30,6 +30,8 @@ export async function openPostgres(url: string, targetKey: string, log: Logger):
     connectionString: url,
     application_name: 'plumbline',
     connectionTimeoutMillis: 10_000,
+    // A network that drops packets would otherwise hold a query for as long as TCP cares to.
+    query_timeout: 120_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 10_000,
   }

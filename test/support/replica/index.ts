@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { build } from 'esbuild'
+import { build, type BuildOptions } from 'esbuild'
 import type { Timing } from '@/lib/engine/run/timing'
 import { cliBundle } from '@/scripts/support/bundle-cli.js'
 import { ROOT } from '@/scripts/support/shell.js'
@@ -21,7 +21,7 @@ async function bundle(): Promise<string> {
   // Below node_modules, where the packages that stay external are found.
   const outdir = join(ROOT, 'node_modules/.cache/plumbline', `replica-${process.pid}`)
   const entryPoints = ['test/support/replica/main.ts']
-  await build({ ...cliBundle(), entryPoints, outdir, outExtension: { '.js': '.mjs' } })
+  await build({ ...(cliBundle() as BuildOptions), entryPoints, outdir, outExtension: { '.js': '.mjs' } })
   process.once('exit', () => rmSync(outdir, { recursive: true, force: true }))
   return join(outdir, 'main.mjs')
 }
