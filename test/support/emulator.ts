@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { startEmulator, type Emulator, type EmulatorOptions } from '@/emulator'
+import type { Emulator, EmulatorOptions } from '@/emulator'
 import type { Fault, FaultRequest, LoggedRequest } from '@/emulator/control/schemas'
 
 // Tests read Google's answers by path and assert on them; declaring each shape would only repeat the assertion.
@@ -36,6 +36,8 @@ export class TestEmulator {
 
   /** Empty and with instant operations, unless told otherwise. */
   static async start(options: Partial<EmulatorOptions> = {}): Promise<TestEmulator> {
+    // Loaded here, because browser tests only attach to one, and Playwright can't load the emulator's JSON.
+    const { startEmulator } = await import('@/emulator')
     return new TestEmulator(await startEmulator({ port: 0, demo: false, operationMs: 0, ...options }))
   }
 
