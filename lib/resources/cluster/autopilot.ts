@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@/lib/common/json'
-import { objectsAt, valueAt, without } from '@/lib/common/paths'
+import { flagAt, objectsAt, valueAt, without } from '@/lib/common/paths'
 import { isAutopilot } from '../gke/api'
 import { NO_CHANNEL } from '../gke/versions'
 import type { Report } from '../model/kind'
@@ -85,5 +85,6 @@ export function withoutManaged(spec: JsonObject): JsonObject {
 /** What one mode derived or the other refuses, for a replacement that goes from Standard to Autopilot or back. */
 export function boundToMode(target: JsonObject): string[] {
   if (isAutopilot(target)) return disagreements(target).map(({ path }) => path)
-  return ['autoscaling', 'nodePoolAutoConfig', 'nodePoolDefaults'].filter((path) => target[path] !== undefined)
+  const wantsCalico = flagAt(target, 'networkPolicy.enabled')
+  return ['autoscaling', 'nodePoolAutoConfig', 'nodePoolDefaults', ...(wantsCalico ? [DATAPATH] : [])]
 }

@@ -1,7 +1,7 @@
 import { asJson, sameJson, type JsonObject } from '@/lib/common/json'
 import { numberAt, objectAt, objectsAt, textAt, without } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
-import { DEFAULT_POOL, isAutopilot, type GkeCluster } from '../gke/api'
+import { DEFAULT_POOL, isAutopilot, type GkeCluster, type GkePool } from '../gke/api'
 import { canonicalSpec } from '../model/canonical'
 import { compareSpecs } from '../model/compare'
 import { isZero } from '../model/equality'
@@ -9,6 +9,7 @@ import type { ChangeContext, ChildManifest, ResolveContext } from '../model/kind
 import { addressOf, type Ref } from '../model/ref'
 import { nodePool } from '../node-pool'
 import { poolRef } from '../node-pool/identity'
+import { startingSize } from '../node-pool/spec'
 
 export const nameOf = (entry: JsonObject): string => textAt(entry, 'name') ?? ''
 export const livePools = ({ live }: ResolveContext): JsonObject[] => objectsAt(live?.spec, 'nodePools')
@@ -68,8 +69,9 @@ function withNames(entries: JsonObject[], context: ResolveContext): JsonObject[]
 function withoutGooglesPools(wanted: JsonObject, { ref, live }: ResolveContext): JsonObject {
   if (!isAutopilot(live?.spec)) return wanted
   const { nodePools: pools = [], nodeConfig, initialNodeCount } = live?.raw as GkeCluster
-  const isAsItIs = (held: object | undefined, spec: JsonObject): boolean =>
+  const isAsItIs = (held: GkePool | undefined, spec: JsonObject): boolean =>
     held !== undefined &&
+    (startingSize(spec) ?? held.initialNodeCount) === held.initialNodeCount &&
     compareSpecs(nodePool, canonicalSpec(nodePool, asJson(held), ref), spec).differences.length === 0
   const entries = objectsAt(wanted, 'nodePools')
   return without(

@@ -165,18 +165,7 @@ export async function check(context: ChangeContext): Promise<void> {
     return report.problem('/cluster', `Cluster ${ref.parent} is in ERROR. ${remedy}`)
   }
   if (action === 'delete') return checkLastPool(context)
-  if (!host) {
-    const reason = cluster
-      ? 'is deleted by this plan. Leave its pools out, or mark them absent.'
-      : `doesn't exist in ${ref.location}. Check its name and location, or create it in the same plan.`
-    return report.problem('/cluster', `Cluster ${ref.parent} ${reason}`)
-  }
-  if (host.autopilot) {
-    return report.problem(
-      '/cluster',
-      `${ref.parent} is an Autopilot cluster: Google manages its nodes, and it takes no node pools.`,
-    )
-  }
+  if (!host || host.autopilot) return
   const isNew = action !== 'update'
   await checkPool(
     cloud,

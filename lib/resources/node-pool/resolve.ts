@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
 import { numberAt, objectsAt, textAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
-import { ownPools, readCluster, type GkeCluster } from '../gke/api'
+import { clusterId, isAutopilot, ownPools, readCluster, type GkeCluster } from '../gke/api'
 import { groupsOf } from '../gke/groups'
 import { hostOf, type Host } from '../gke/host'
 import { matchesAlias } from '../gke/versions'
@@ -92,10 +92,33 @@ async function remarkOnSize({ cloud, ref, wanted, live, report }: ResolveContext
   }
 }
 
+/** Asked here and not among the checks, since a pool that doesn't change itself can lose its cluster too. */
+function checkHome({ ref, peers, report }: ResolveContext, cluster: GkeCluster | undefined): void {
+  const peer = peers.find(clusterId(ref))
+  const home = peer ? peer.target : cluster
+  if (isAutopilot(home)) {
+    report.problem(
+      '/cluster',
+      `${ref.parent} is an Autopilot cluster: Google manages its nodes, and it takes no node pools.`,
+    )
+  } else if (!home && cluster) {
+    report.problem(
+      '/cluster',
+      `Cluster ${ref.parent} is deleted by this plan. Leave its pools out, or mark them absent.`,
+    )
+  } else if (!home) {
+    report.problem(
+      '/cluster',
+      `Cluster ${ref.parent} doesn't exist in ${ref.location}. Check its name and location, or create it in the same plan.`,
+    )
+  }
+}
+
 export async function resolve(context: ResolveContext): Promise<JsonObject> {
   const { cloud, ref, wanted, live, report } = context
   const needsHost = wanted.version !== undefined || wanted.locations !== undefined
   const [cluster, host] = await Promise.all([readCluster(cloud, ref), needsHost ? hostOf(context) : undefined])
+  checkHome(context, cluster)
   await remarkOnSize(context, cluster)
   return resolvePool(wanted, { live: live?.spec, cluster, host, report })
 }
