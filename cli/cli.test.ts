@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import { getRequestListener } from '@hono/node-server'
 import { build } from 'esbuild'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -207,4 +208,27 @@ test.each([
   const { code, stdout, stderr } = await plumbline(command, { env })
   expect({ code, stdout, stderr }).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(says) })
   expect(stderr).not.toMatch(/^\s+at /m)
+})
+
+test('backup asks the running console, and restore makes a folder that can be backed up in turn', async () => {
+  await app.plan({ resources: [] })
+  const run = (command: string, env?: ProgramOptions['env']) => launch(command, { env }).ended()
+  const elsewhere = { PLUMBLINE_DATA_DIR: 'restored' }
+  expect(await run('backup first.gz')).toMatchObject({ code: 0, stdout: expect.stringContaining('target emulator') })
+  expect(await run('backup first.gz')).toMatchObject({ code: 1, stderr: expect.stringContaining('first.gz exists') })
+  expect(await run('backup none.gz', elsewhere)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no records'),
+  })
+  expect(await run('restore first.gz', elsewhere)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Restored/),
+  })
+  expect(await run('backup second.gz', elsewhere)).toMatchObject({ code: 0 })
+  const rowsOf = (name: string) =>
+    gunzipSync(readFileSync(join(folder, name)))
+      .toString()
+      .match(/^plans\t.*/gm)
+      .sort()
+  expect(rowsOf('second.gz')).toEqual(rowsOf('first.gz'))
 })

@@ -1,12 +1,12 @@
 import { Hono } from 'hono'
 import { authenticate } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
-import { AppError } from '@/lib/common/errors'
+import { AppError, isAppError } from '@/lib/common/errors'
 import { listed } from '@/lib/common/words'
 import type { Runtime } from '@/lib/runtime'
 import { answer } from './answer'
 import { failureOf, failureResponse } from './failure'
-import { health } from './health'
+import { databaseAway, health } from './health'
 import { openApiDocument } from './openapi'
 import { API_ROOT, type Route } from './route'
 import { ROUTES } from './routes'
@@ -16,7 +16,11 @@ export type Api = (request: Request, runtime: Runtime) => Promise<Response>
 /** Everything below `/api`. Only health is outside the check of who is asking. */
 export function createApi(routes: readonly Route[] = ROUTES): Api {
   const app = new Hono<{ Bindings: { runtime: Runtime }; Variables: { actor: Actor } }>()
-  app.onError((error, c) => failureResponse(failureOf(error, c.env.runtime.log)))
+  app.onError(async (error, { env: { runtime } }) => {
+    // A 503 tells a client that asking again may help, which it does while the database restarts.
+    const isAway = !isAppError(error) && !(await runtime.store.isReady())
+    return failureResponse(isAway ? databaseAway() : failureOf(error, runtime.log))
+  })
   app.get('/api/health', (c) => health(c.env.runtime))
   app.use(async (c, next) => {
     c.set('actor', await identify(c.env.runtime, c.req.raw.headers))

@@ -1,3 +1,4 @@
+import { DrizzleQueryError } from 'drizzle-orm'
 import { expect, test } from 'vitest'
 import { completeSettings, readSettings } from '@/lib/settings'
 import { createLogger } from './log'
@@ -22,4 +23,13 @@ test('a line of the log is JSON, with no secret in it', () => {
     request: { cookie: '[hidden]' },
   })
   expect(written[0]).not.toMatch(/ya29|admins-token|-secret/)
+})
+
+test("a failed query's values stay out of the log", () => {
+  const written: string[] = []
+  const settings = completeSettings(readSettings({ PLUMBLINE_SECRET: 'a-secret-for-this-test' }, { live: true }))
+  const err = new DrizzleQueryError('insert into tokens values ($1)', ['a private value'], new Error('disk full'))
+  createLogger(settings, { write: (line) => written.push(line) }).error({ err }, 'It failed')
+  expect(written[0]).toContain('disk full')
+  expect(written[0]).not.toContain('private')
 })

@@ -36,6 +36,8 @@ export function createLogger(settings: Settings, destination: DestinationStream 
 /** Only these fields: an HTTP client's error also carries its request, with the credentials. */
 function describeError(error: unknown, depth: number = 0): unknown {
   if (!(error instanceof Error)) return error
+  // Drizzle puts a failed query's values in its message.
+  if ('params' in error && error.cause) return describeError(error.cause, depth)
   const { name, message, stack, code, cause } = error as NodeJS.ErrnoException
   return { name, message, code, stack, cause: depth < 3 ? describeError(cause, depth + 1) : undefined }
 }

@@ -9,6 +9,7 @@ import { claimExpired, claimNew, releaseLeases, renewLeases, updateIfHeld } from
 import { lockHolders, queueForLocks, releaseLocks } from './locks'
 import { findPlan, keepPlan, prunePlans, savePlan } from './plans'
 import { insertRun, readJournal } from './runs'
+import { tidyUp } from './upkeep'
 
 const postgres = postgresForFile()
 const MINUTE_MS = 60_000
@@ -62,7 +63,7 @@ describe.each(['embedded', 'postgres'])('on %s', (type) => {
       for (const plan of plans) await savePlan(store, plan)
       const left = () => Promise.all(plans.map(async ({ id }) => Boolean(await findPlan(store, id))))
       await keepPlan(store, plans[0].id)
-      await prunePlans(store)
+      await tidyUp(store, silentLog)
       expect(await left()).toEqual([true, false, true, true])
       await prunePlans(store, 1)
       expect(await left()).toEqual([true, false, false, true])

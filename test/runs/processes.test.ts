@@ -106,6 +106,7 @@ describe.skipIf(skipsPostgres)('on PostgreSQL', () => {
     await run.release()
     await eventually(async () => first.program.stderr.includes('The journal could not be written'))
     expect((await fetch(`${first.url}/api/health`)).status).toBe(503)
+    expect((await second.api('GET', `/runs/${run.id}`)).body.error.code).toBe('unavailable')
     await postgres.server.resume()
 
     const events = (await stream.text()).match(/^data: .*/gm)

@@ -10,13 +10,13 @@ import type { Store } from '@/lib/store'
 import { claimExpired, claimNew, expireAllLeases, releaseLeases, renewLeases } from '@/lib/store/leases'
 import { findPlan, keepPlan } from '@/lib/store/plans'
 import { findRunOfPlan, insertRun, RUN_CANCELLED, runSummary, type RunRow } from '@/lib/store/runs'
+import { startUpkeep } from '@/lib/store/upkeep'
 import { publicChange, type StoredPlan } from '../planned'
 import { executeRun } from './execute'
 import { Hooks } from './hooks'
 import { Journal } from './journal'
 import { pendingSteps } from './journal-step'
 import { TIMING, type Timing } from './timing'
-import { startUpkeep } from './upkeep'
 
 export interface RunnerOptions {
   store: Store
