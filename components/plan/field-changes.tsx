@@ -4,7 +4,7 @@ import type { FieldChange } from '@/lib/common/plan'
 import { counted } from '@/lib/common/words'
 import type { Field } from '@/lib/resources/model/field'
 import { findKind, refFromId } from '@/lib/resources/registry'
-import { shortForm } from '../resource/short-form'
+import { shortForm } from '@/lib/resources/model/short-form'
 import { Value } from '../resource/value'
 import { DisruptionBadge } from './badges'
 

@@ -25,6 +25,16 @@ export const problem = z
   })
   .meta({ id: 'Problem' })
 
+export const fleetQuery = {
+  project: z.string().optional(),
+  refresh: flag.optional().describe('Read the cloud first, in place of answering from the cache.'),
+}
+
+export const freshness = {
+  readAt: instant.optional().describe('When the project that has waited longest was read from Google.'),
+  warnings: z.array(problem).describe('What could not be read.'),
+}
+
 const error = z.looseObject({ code: z.string(), message: z.string() }).meta({ id: 'Error' })
 
 export const failure = z.looseObject({ error, problems: z.array(problem).optional() }).meta({ id: 'Failure' })

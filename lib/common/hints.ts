@@ -19,4 +19,6 @@ export interface Hints {
   protectedBy?: string
   /** Entries that are resources of their own, and that must not be replaced. */
   protectedEntries?: string[]
+  /** The attachments that deleting the resource may detach. Any other forbids it. */
+  detaches?: string[]
 }

@@ -1,7 +1,10 @@
 import { setMaxListeners } from 'node:events'
+import { cloudReader } from '@/lib/engine/cloud-reader'
 import { createRunner } from '@/lib/engine/run'
 import type { Timing } from '@/lib/engine/run/timing'
 import { createGcp } from '@/lib/gcp'
+import { Inventory } from '@/lib/inventory'
+import type { SyncTiming } from '@/lib/inventory/sync/background'
 import type { Settings } from '@/lib/settings'
 import { openStore, storeLocation, type StoreLocation } from '@/lib/store'
 import { createLogger } from './log'
@@ -11,20 +14,28 @@ import type { Runtime } from './types'
 export async function startRuntime(
   settings: Settings,
   location: StoreLocation = storeLocation(settings),
-  timing?: Partial<Timing>,
+  timing?: Partial<Timing> & { sync?: Partial<SyncTiming> },
 ): Promise<Runtime> {
   const log = createLogger(settings)
   const { target, accessToken, billingProject } = settings
   const gcp = createGcp({ endpoint: target.endpoint, accessToken, billingProject })
   const store = await openStore(location, log)
   const runner = createRunner({ store, gcp, log, timing })
+  const inventory = new Inventory({
+    store,
+    log,
+    projects: settings.projects,
+    timing: timing?.sync,
+    newCloud: (signal) => cloudReader({ ...gcp, read: (request) => gcp.read(request, { signal }) }),
+  })
+  runner.hooks.on('ended', inventory.noteRunEnded)
   const stopping = new AbortController()
   // Every open request listens.
   setMaxListeners(0, stopping.signal)
 
   async function stop(lastRequests?: Promise<void>): Promise<void> {
     stopping.abort()
-    await Promise.all([runner.stop(), lastRequests])
+    await Promise.all([runner.stop(), inventory.stop(), lastRequests])
     await store.close()
   }
 
@@ -35,12 +46,14 @@ export async function startRuntime(
     store,
     gcp,
     runner,
+    inventory,
     metrics: createMetrics({ store, gcp, runner }),
     stopping: stopping.signal,
     stop: (lastRequests) => (stopped ??= stop(lastRequests)),
   }
   try {
     await runner.start()
+    inventory.start()
   } catch (error) {
     await runtime.stop()
     throw error

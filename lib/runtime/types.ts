@@ -2,6 +2,7 @@ import type { Registry } from 'prom-client'
 import type { Logger } from '@/lib/common/log'
 import type { Runner } from '@/lib/engine/run'
 import type { Gcp } from '@/lib/gcp'
+import type { Inventory } from '@/lib/inventory'
 import type { Settings } from '@/lib/settings'
 import type { Store } from '@/lib/store'
 
@@ -12,6 +13,7 @@ export interface Runtime {
   store: Store
   gcp: Gcp
   runner: Runner
+  inventory: Inventory
   metrics: Registry
   /** Aborted as soon as the server begins to stop: streams and timers end on it. */
   stopping: AbortSignal

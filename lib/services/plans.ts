@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto'
 import type { Actor } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import type { Plan } from '@/lib/common/plan'
-import { planRequest } from '@/lib/engine/plan'
+import { planRequest, type PlanInput } from '@/lib/engine/plan'
 import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
+import { findingsCaused } from '@/lib/inventory/findings/preview'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan, savePlan } from '@/lib/store/plans'
 import { findRunOfPlan } from '@/lib/store/runs'
@@ -14,10 +15,15 @@ import { parsePlanRequest, readPlanInput } from './plan-input'
 /** Previews a request and stores the plan. It sends no write to Google. */
 export async function createPlan(runtime: Runtime, actor: Actor, request: unknown): Promise<Plan> {
   requireAccess(runtime, actor, 'operator')
-  const input = await readPlanInput(parsePlanRequest(request), cloudFor(runtime, actor))
+  return planInput(runtime, actor, await readPlanInput(parsePlanRequest(request), cloudFor(runtime, actor)))
+}
+
+/** Like `createPlan`, for manifests that the server has made itself. */
+export async function planInput(runtime: Runtime, actor: Actor, input: PlanInput): Promise<Plan> {
   const body = await planRequest(gcpFor(runtime, actor), input, {
     authorize: (projects) => requireAccess(runtime, actor, 'operator', projects),
     permitRead: (project) => requireAccess(runtime, actor, 'viewer', [project]),
+    review: findingsCaused,
   })
   const plan: StoredPlan = { ...body, id: randomUUID(), createdAt: new Date().toISOString(), author: actor.email }
   await savePlan(runtime.store, plan)

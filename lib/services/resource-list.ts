@@ -1,66 +1,56 @@
 import type { Actor } from '@/lib/common/actor'
-import { invalid, isAppError } from '@/lib/common/errors'
-import type { FieldChange } from '@/lib/common/plan'
-import type { Problem } from '@/lib/common/problem'
-import { quoted } from '@/lib/common/words'
-import { projectFault } from '@/lib/resources/manifest/address'
-import { observe } from '@/lib/resources/model/canonical'
-import type { Health, LiveResource } from '@/lib/resources/model/kind'
-import type { Ref } from '@/lib/resources/model/ref'
-import { findKind, KINDS } from '@/lib/resources/registry'
+import { invalid } from '@/lib/common/errors'
+import { listed } from '@/lib/common/words'
+import { toCsv } from '@/lib/inventory/csv'
+import { pageOfResources, SORT_KEYS, type ResourceFilter } from '@/lib/inventory/resource-index'
+import type { Tracked } from '@/lib/inventory/site'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess } from './access'
-import { cloudFor } from './cloud'
-import { listProjects } from './resources'
+import { freshnessOf, kindAsked, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
 
-export interface ResourceQuery {
-  project?: string
+export interface ResourceQuery extends FleetQuery, ResourceFilter {
   kind?: string
-  q?: string
-  refresh?: boolean
   pageSize?: number
   pageToken?: string
 }
 
-export interface ResourceItem extends Ref, Pick<LiveResource, 'spec' | 'status'> {
-  health: Health
-  drift: FieldChange[]
-}
+export type ResourceItem = Tracked
 
-export interface ResourcePage {
+export interface ResourcePage extends Freshness {
   items: ResourceItem[]
   nextPageToken?: string
-  warnings: Problem[]
+  /** On all pages together. */
+  total: number
+  /** The values that there are to filter by. */
+  locations: string[]
+  statuses: string[]
 }
 
+const PAGE_SIZE = { usual: 100, most: 1000 }
+
+async function findResources(
+  runtime: Runtime,
+  actor: Actor,
+  query: ResourceQuery,
+): Promise<Omit<ResourcePage, 'total'>> {
+  const kind = kindAsked(query.kind)?.name
+  if (query.sort && !SORT_KEYS.some((key) => query.sort === key || query.sort === `-${key}`)) {
+    throw invalid([
+      { path: 'sort', message: `Sort by ${listed(SORT_KEYS, 'or')}, with - before it for descending order.` },
+    ])
+  }
+  const look = await lookAtFleet(runtime, actor, query)
+  const { find, ...choices } = look.fleet.index(kind)
+  return { items: find(query), ...choices, ...freshnessOf(look, kind) }
+}
+
+/** From the cache. A resource that Plumbline applied and someone else deleted is listed until that is accepted. */
 export async function listResources(runtime: Runtime, actor: Actor, query: ResourceQuery): Promise<ResourcePage> {
-  const { project, q = '', pageSize = 100, pageToken = '' } = query
-  requireAccess(runtime, actor, 'viewer', project ? [project] : [])
-  const fault = project && projectFault(project)
-  if (fault) throw invalid([{ path: 'project', message: fault }])
-  const only = query.kind ? findKind(query.kind) : undefined
-  if (query.kind && !only) throw invalid([{ path: 'kind', message: `There is no kind ${quoted(query.kind)}.` }])
-  const projects = project ? [project] : (await listProjects(runtime, actor)).map(({ id }) => id)
-  const cloud = cloudFor(runtime, actor)
-  const warnings: Problem[] = []
-  const found = projects.flatMap((id) =>
-    (only ? [only] : KINDS).map(async (kind) => {
-      try {
-        const { sightings, unreachable } = await kind.list(cloud, id)
-        for (const place of unreachable) warnings.push({ message: `${place} didn't answer for ${id}.` })
-        return sightings.map((sighting) => observe(kind, sighting))
-      } catch (error) {
-        if (!isAppError(error)) throw error
-        warnings.push({ message: error.message })
-        return []
-      }
-    }),
-  )
-  const items = (await Promise.all(found))
-    .flat()
-    .map(({ ref, spec, status, health }) => ({ ...ref, spec, status, health, drift: [] }))
-    .filter(({ id, name }) => name.includes(q.toLowerCase()) && id > pageToken)
-    .sort((a, b) => (a.id < b.id ? -1 : 1))
-  const page = items.slice(0, pageSize)
-  return { items: page, nextPageToken: items.length > pageSize ? page.at(-1)?.id : undefined, warnings }
+  const { items, ...rest } = await findResources(runtime, actor, query)
+  const pageSize = Math.min(query.pageSize ?? PAGE_SIZE.usual, PAGE_SIZE.most)
+  return { ...pageOfResources(items, { ...query, pageSize }), total: items.length, ...rest }
+}
+
+/** Every page of a list. */
+export async function listResourcesAsCsv(runtime: Runtime, actor: Actor, query: ResourceQuery): Promise<string> {
+  return toCsv((await findResources(runtime, actor, query)).items, kindAsked(query.kind))
 }

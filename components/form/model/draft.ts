@@ -4,7 +4,7 @@ import { withoutGoogleKeys } from '@/lib/resources/model/equality'
 import type { Alternatives } from '@/lib/resources/model/field'
 import type { Kind, Preset } from '@/lib/resources/model/kind'
 import type { Place } from '@/lib/resources/model/ref'
-import { shortForm } from '../../resource/short-form'
+import { shortForm } from '@/lib/resources/model/short-form'
 import { applyEdits, editsBetween, withTyped } from './patch'
 
 export type AddressPart = 'project' | 'location' | 'parent' | 'name'

@@ -1,4 +1,6 @@
 import type { Route } from '../route'
+import { findingRoutes } from './findings'
+import { fleetRoutes } from './fleet'
 import { diagnosisRoutes } from './diagnosis'
 import { patchJobRoutes } from './patch-jobs'
 import { operatingRoutes } from './operating'
@@ -11,6 +13,8 @@ export const ROUTES: readonly Route[] = [
   ...planRoutes,
   ...runRoutes,
   ...resourceRoutes,
+  ...fleetRoutes,
+  ...findingRoutes,
   ...diagnosisRoutes,
   ...operatingRoutes,
   ...patchJobRoutes,

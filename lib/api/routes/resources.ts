@@ -1,8 +1,19 @@
 import { z } from 'zod'
-import { listResources } from '@/lib/services/resource-list'
+import { listResources, listResourcesAsCsv } from '@/lib/services/resource-list'
 import { getResource, listProjects, suggest } from '@/lib/services/resources'
+import { download } from '../download'
 import { route } from '../route'
-import { fieldChange, flag, pageOf, paging, problem, resource } from '../schemas'
+import { fieldChange, flag, fleetQuery, freshness, pageOf, paging, resource } from '../schemas'
+
+const listQuery = {
+  ...fleetQuery,
+  kind: z.string().optional(),
+  q: z.string().optional().describe('Words to find in the name, place, description, labels, version or channel.'),
+  location: z.string().optional(),
+  status: z.string().optional(),
+  drifted: flag.optional(),
+  sort: z.string().optional().describe('`name`, `kind`, `project`, `location`, `status` or `drift`; `-name` descends.'),
+}
 
 export const resourceRoutes = [
   route({
@@ -10,16 +21,19 @@ export const resourceRoutes = [
     path: '/resources',
     name: 'listResources',
     summary: 'List resources.',
-    query: z.object({
-      project: z.string().optional(),
-      kind: z.string().optional(),
-      q: z.string().optional().describe('Text to search for.'),
-      refresh: flag.optional().describe('Read the cloud first, in place of answering from the cache.'),
-      ...paging,
-    }),
-    answer: pageOf(resource.extend({ drift: z.array(fieldChange) })).extend({ warnings: z.array(problem) }),
-    refusals: ['google_error'],
+    query: z.object({ ...listQuery, ...paging }),
+    answer: pageOf(resource.extend({ drift: z.array(fieldChange) })).extend({ total: z.int(), ...freshness }),
     handle: ({ runtime, actor, query }) => listResources(runtime, actor, query),
+  }),
+  route({
+    method: 'GET',
+    path: '/resources.csv',
+    name: 'downloadResources',
+    summary: 'Write every page of a list as CSV that is safe to open in a spreadsheet.',
+    query: z.object(listQuery),
+    produces: 'text',
+    handle: async ({ runtime, actor, query }) =>
+      download(await listResourcesAsCsv(runtime, actor, query), `${query.kind ?? 'resources'}.csv`, 'text/csv'),
   }),
   route({
     method: 'GET',

@@ -60,6 +60,7 @@ export async function draftChange(
     live,
     wanted: intent.wanted ?? {},
     peers: session.peers,
+    hints: intent.hints,
   }
   const draft = (context: ChangeContext, differences: Difference[] = []): Draft => ({
     kind,

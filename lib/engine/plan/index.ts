@@ -6,6 +6,7 @@ import type { PlanDefaults } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
 import type { Gcp } from '@/lib/gcp'
 import type { SourcedManifest } from '@/lib/resources/manifest/sourced'
+import type { Cloud } from '@/lib/resources/model/cloud'
 import { cloudReader } from '../cloud-reader'
 import type { ActionIntent, PlanBody, PlannedChange } from '../planned'
 import { checkAction, planAction } from './actions'
@@ -26,6 +27,8 @@ export interface PlanInput {
   /** What reading the files had to say. */
   problems?: Problem[]
   warnings?: Problem[]
+  /** Projects that the plan is about although no manifest may name them. */
+  projects?: string[]
 }
 
 export interface PlanOptions {
@@ -33,6 +36,8 @@ export interface PlanOptions {
   authorize?: (projects: string[]) => void
   /** Throws unless a project may be read, such as one that a manifest only refers to. */
   permitRead?: (project: string) => void
+  /** Further warnings on the finished changes. It shares the plan's reads, and runs beside its last ones. */
+  review?: (cloud: Cloud, changes: PlannedChange[], now: Date) => Promise<Problem[]>
 }
 
 interface ActionEntry {
@@ -109,19 +114,26 @@ export async function planRequest(gcp: Gcp, input: PlanInput, options: PlanOptio
     return intent ? { intent, remarks } : []
   })
   const projects = [
-    ...new Set([...entries.map(({ intent }) => intent.ref.project), ...actions.map(({ intent }) => intent.project)]),
+    ...new Set([
+      ...(input.projects ?? []),
+      ...entries.map(({ intent }) => intent.ref.project),
+      ...actions.map(({ intent }) => intent.project),
+    ]),
   ]
   options.authorize?.(projects)
 
   const { changes, built } = await planEntries(gcp, session, { entries, actions }, diagnostics)
-  const missing = await preflight(session.cloud, changes, built)
+  const [missing, remarks = []] = await Promise.all([
+    preflight(session.cloud, changes, built),
+    options.review?.(session.cloud, changes, session.now),
+  ])
   return {
     intents: entries.map(({ intent }) => intent),
     actions: actions.map(({ intent }) => intent),
     asOf,
     generated: session.generated,
     changes,
-    warnings: [...diagnostics.warnings, ...missing],
+    warnings: [...diagnostics.warnings, ...missing, ...remarks],
     projects,
   }
 }

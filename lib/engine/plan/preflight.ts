@@ -1,4 +1,5 @@
 import { google } from '@/lib/common/google'
+import { groupBy } from '@/lib/common/group-by'
 import type { Problem } from '@/lib/common/problem'
 import { listed } from '@/lib/common/words'
 import { isGoogleError } from '@/lib/gcp/errors'
@@ -7,16 +8,6 @@ import type { Cloud } from '@/lib/resources/model/cloud'
 import type { QuotaNeed } from '@/lib/resources/model/kind'
 import type { PlannedChange } from '../planned'
 import type { Built } from './order'
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? []
-    group.push(item)
-    groups.set(keyOf(item), group)
-  }
-  return [...groups.values()]
-}
 
 /** These checks only advise, so one that Google won't answer is a warning too, and never fails the preview. */
 function unlessRefused(what: string): (error: unknown) => Problem[] {

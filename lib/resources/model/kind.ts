@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod'
 import type { GoogleRequest } from '@/lib/common/google'
+import type { Hints } from '@/lib/common/hints'
 import type { JsonObject } from '@/lib/common/json'
 import type { ChangeAction, Disruption, FieldChange, Forecast } from '@/lib/common/plan'
 import type { Cloud } from './cloud'
@@ -109,6 +110,7 @@ export interface ResolveContext extends Planning {
   /** What the manifest names, checked and canonical. It may hold `null`. */
   wanted: JsonObject
   peers: Peers
+  hints?: Hints
 }
 
 export interface ChangeContext extends ResolveContext {

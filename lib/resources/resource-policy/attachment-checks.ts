@@ -140,7 +140,9 @@ export async function checkRemoval(context: ChangeContext): Promise<void> {
   const attaches = typeOf(live?.spec)?.attaches
   if (attaches) await allHolders(cloud, ref, attaches.to)
   const attached = action === 'delete' ? textsAt(live?.spec, PATH) : []
-  const stranded = attached.filter((path) => peersThat(context, 'gains', path).length === 0)
+  const stranded = attached.filter(
+    (path) => !context.hints?.detaches?.includes(path) && peersThat(context, 'gains', path).length === 0,
+  )
   if (stranded.length > 0) {
     report.problem(
       '/absent',

@@ -1,5 +1,49 @@
 // Written by `npm run db:generate`.
 export default `
+CREATE TABLE "baselines" (
+	"id" text PRIMARY KEY NOT NULL,
+	"project" text NOT NULL,
+	"wanted" text NOT NULL,
+	"whole" text NOT NULL,
+	"applied_at" timestamp (3) with time zone NOT NULL,
+	"unsettled" boolean DEFAULT false NOT NULL
+);
+
+CREATE TABLE "dismissals" (
+	"project" text NOT NULL,
+	"finding_id" text NOT NULL,
+	"reason" text NOT NULL,
+	"actor" text NOT NULL,
+	"at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "dismissals_project_finding_id_pk" PRIMARY KEY("project","finding_id")
+);
+
+CREATE TABLE "resource_events" (
+	"position" bigserial PRIMARY KEY NOT NULL,
+	"resource_id" text NOT NULL,
+	"at" timestamp (3) with time zone NOT NULL,
+	"type" text NOT NULL,
+	"fields" text NOT NULL,
+	"actor" text
+);
+
+CREATE TABLE "sites" (
+	"project" text PRIMARY KEY NOT NULL,
+	"version" uuid DEFAULT gen_random_uuid() NOT NULL,
+	"runs_ended" integer DEFAULT 0 NOT NULL,
+	"runs_seen" integer DEFAULT 0 NOT NULL,
+	"due_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"body" "bytea"
+);
+
+CREATE TABLE "sync_state" (
+	"id" integer PRIMARY KEY NOT NULL,
+	"holder" text,
+	"held_until" timestamp (3) with time zone,
+	"searched_at" timestamp (3) with time zone,
+	"search_failure" text
+);
+
 CREATE TABLE "plans" (
 	"id" text PRIMARY KEY NOT NULL,
 	"created_at" timestamp (3) with time zone NOT NULL,
@@ -57,6 +101,10 @@ ALTER TABLE "run_resources" ADD CONSTRAINT "run_resources_run_id_runs_id_fk" FOR
 ALTER TABLE "runs" ADD CONSTRAINT "runs_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "plans"("id") ON DELETE no action ON UPDATE no action;
 
 ALTER TABLE "steps" ADD CONSTRAINT "steps_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE no action ON UPDATE no action;
+
+CREATE INDEX "baselines_by_project" ON "baselines" USING btree ("project");
+
+CREATE INDEX "resource_events_by_resource" ON "resource_events" USING btree ("resource_id","at");
 
 CREATE INDEX "plans_by_expiry" ON "plans" USING btree ("expires_at");
 

@@ -1,7 +1,7 @@
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { sectionOf } from '@/components/form/model/layout'
-import { shortForm } from '@/components/resource/short-form'
+import { shortForm } from '@/lib/resources/model/short-form'
 import { Value } from '@/components/resource/value'
 import { CodeBlock } from '@/components/ui/code-block'
 import { Disclosure } from '@/components/ui/disclosure'

@@ -1,6 +1,6 @@
 import type { Json } from '@/lib/common/json'
-import type { Field } from '@/lib/resources/model/field'
-import { lastSegment, type Place } from '@/lib/resources/model/ref'
+import type { Field } from './field'
+import { lastSegment, type Place } from './ref'
 
 /** A link as its bare name, where the field takes that name to mean the same link. */
 export function shortForm(value: Json, field: Field | undefined, place: Place): Json {

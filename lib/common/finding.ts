@@ -1,0 +1,35 @@
+/** From most to least urgent. */
+export const SEVERITIES = ['high', 'medium', 'low'] as const
+export type Severity = (typeof SEVERITIES)[number]
+
+/** Each rule's name, with what it finds. */
+export const FINDING_TITLES = {
+  'patch-while-stopped': 'Patch run while VMs are stopped',
+  'snapshot-during-patching': 'Snapshots during a patch window',
+  'disk-without-snapshots': 'Disk without snapshots',
+  'vm-without-patching': 'VM without patching',
+  'rollout-without-budget': 'Rollout with no budget',
+  'policy-expired': 'Expired policy',
+  'policy-unattached': 'Unattached policy',
+  'empty-nodes': 'Empty sole-tenant nodes',
+  'group-at-maximum': 'Node group at its maximum',
+  'version-skew-at-limit': 'Pool at the limit of version skew',
+  'legacy-abac': 'Legacy ABAC',
+} as const
+export type RuleName = keyof typeof FINDING_TITLES
+
+export interface Finding {
+  /** The same for as long as the finding lasts. */
+  id: string
+  rule: RuleName
+  severity: Severity
+  project: string
+  /** The id of what it is about, which may be a disk or a VM. */
+  resource: string
+  /** The ids of the other resources that have a part in it. */
+  related: string[]
+  message: string
+  /** What its fix does, if it has one. */
+  fix?: string
+  dismissal?: { reason: string; by: string; at: string }
+}

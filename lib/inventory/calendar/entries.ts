@@ -1,0 +1,119 @@
+import { overlapsRange, type CalendarEntry, type TimeRange } from '@/lib/common/calendar'
+import { listed } from '@/lib/common/words'
+import { lastSegment } from '@/lib/resources/model/ref'
+import { groupLoads } from '../capacity'
+import type { Survey } from '../site'
+import { clashesBetween, inTime, type Clash } from './clashes'
+import { DAY, Timetable, type Routine, type Span } from './timetable'
+
+const MOST_SUBJECTS = 12
+const MOST_COLLISIONS = 6
+
+/** What the cache holds ready of a project's calendar: a week from any viewer's midnight, with days to spare. */
+export function agendaRange(readAt: string): TimeRange {
+  const at = Date.parse(readAt)
+  return { from: new Date(at - 2 * DAY), to: new Date(at + 9 * DAY) }
+}
+
+/** Joins the entries that are the same thing at the same time, and puts them in order. */
+export function mergeEntries(entries: Iterable<CalendarEntry>): CalendarEntry[] {
+  const merged = new Map<string, CalendarEntry>()
+  for (const entry of entries) {
+    const key = `${entry.start} ${entry.end} ${entry.source} ${entry.title}`
+    const known = merged.get(key) ?? { ...entry, subjects: [], collisions: [], count: 0 }
+    merged.set(key, known)
+    known.count += entry.count
+    if (known.subjects.length < MOST_SUBJECTS)
+      known.subjects = [...known.subjects, ...entry.subjects].slice(0, MOST_SUBJECTS)
+    if (entry.collisions.length > 0)
+      known.collisions = [...new Set([...known.collisions, ...entry.collisions])].slice(0, MOST_COLLISIONS)
+  }
+  return [...merged].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, entry]) => entry)
+}
+
+/** What each span of each routine collides with. */
+class Collisions {
+  readonly #notes = new Map<Routine, Map<Span, string[]>>()
+
+  #add(routine: Routine, spans: readonly Span[], sentence: string): void {
+    const notes = this.#notes.get(routine) ?? new Map<Span, string[]>()
+    this.#notes.set(routine, notes)
+    for (const span of spans) notes.set(span, [...(notes.get(span) ?? []), sentence])
+  }
+
+  mark(clashes: readonly Clash[], inWords: (name: string, other: string, vms: string) => string): void {
+    for (const { routine, other, vms, spans, otherSpans } of clashes) {
+      const names = [routine.resource.name, other.resource.name] as const
+      const sentence = inWords(...names, listed(vms.map(lastSegment), 'and', 3))
+      this.#add(routine, spans, sentence)
+      this.#add(other, otherSpans, sentence)
+    }
+  }
+
+  of(routine: Routine, span: Span): string[] {
+    return this.#notes.get(routine)?.get(span) ?? []
+  }
+}
+
+/** One project's calendar, with collisions marked. */
+export function entriesOf(survey: Survey, range: TimeRange): CalendarEntry[] {
+  const timetable = new Timetable(survey, range)
+  const tenants = new Map(groupLoads(survey).map(({ id, vms }) => [id, vms]))
+  const [patches, snapshots, hosts] = [timetable.patchRuns(), timetable.snapshots(), timetable.hostWindows(tenants)]
+  const [windows, exclusions] = [timetable.gkeWindows(), timetable.gkeExclusions()]
+
+  const collisions = new Collisions()
+  collisions.mark(
+    clashesBetween(patches, timetable.downtimes()),
+    (patch, policy, vms) => `${patch} runs while ${policy} has ${vms} stopped.`,
+  )
+  collisions.mark(
+    clashesBetween(patches, snapshots),
+    (patch, policy, vms) => `${policy} snapshots ${vms} while ${patch} patches.`,
+  )
+  collisions.mark(
+    clashesBetween(patches, hosts),
+    (patch, group, vms) => `${patch} patches ${vms} while the hosts of ${group} may be serviced.`,
+  )
+  collisions.mark(
+    clashesBetween(patches, patches).filter(({ routine, other }) => routine.resource.id < other.resource.id),
+    (patch, other, vms) => `${patch} and ${other} patch ${vms} at the same time.`,
+  )
+  const barred = exclusions.flatMap((other) =>
+    windows.filter(({ resource }) => resource === other.resource).map((routine) => ({ routine, other, vms: [] })),
+  )
+  collisions.mark(
+    inTime(barred).map((clash) => ({ ...clash, otherSpans: [] })),
+    (cluster) => `An exclusion holds back upgrades in this window of ${cluster}.`,
+  )
+
+  const times = new Map<Span, Pick<CalendarEntry, 'start' | 'end'> | undefined>()
+  function timesOf(span: Span): Pick<CalendarEntry, 'start' | 'end'> | undefined {
+    if (!times.has(span)) {
+      const text = span.start <= span.end && {
+        start: new Date(span.start).toISOString(),
+        end: new Date(span.end).toISOString(),
+      }
+      times.set(span, text && overlapsRange(text, range) ? text : undefined)
+    }
+    return times.get(span)
+  }
+  function* entries(): Generator<CalendarEntry> {
+    for (const routine of [
+      ...patches,
+      ...snapshots,
+      ...timetable.startsAndStops(),
+      ...hosts,
+      ...windows,
+      ...exclusions,
+    ]) {
+      const { source, title, resource, spans } = routine
+      const subjects = [{ id: resource.id, name: resource.name }]
+      for (const span of spans) {
+        const time = timesOf(span)
+        if (time) yield { source, title, ...time, subjects, count: 1, collisions: collisions.of(routine, span) }
+      }
+    }
+  }
+  return mergeEntries(entries())
+}

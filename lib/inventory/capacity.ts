@@ -1,0 +1,94 @@
+import { groupBy } from '@/lib/common/group-by'
+import { own, type JsonObject } from '@/lib/common/json'
+import { numberAt, objectAt, textAt } from '@/lib/common/paths'
+import { ofKind, type MachineType, type Resource, type Survey, type Vm } from './site'
+
+const GROUP_KEY = 'compute.googleapis.com/node-group-name'
+const NODE_KEY = 'compute.googleapis.com/node-name'
+const PROJECT_KEY = 'compute.googleapis.com/project'
+
+type Size = Pick<MachineType, 'cpus' | 'memoryMb'>
+
+/**
+ * How full a node group is. Google tells which VMs are on which node only group by group, so this is worked out
+ * from the VMs' affinities and sizes.
+ */
+export interface GroupLoad {
+  id: string
+  name: string
+  project: string
+  nodes: number
+  cpus: number
+  usedCpus: number
+  /** The ids of the VMs that belong on it, running or not. */
+  vms: string[]
+  /** The nodes that those VMs fit on. Unset when others may be there too, or a size is unknown. */
+  nodesNeeded?: number
+}
+
+/** A node type's name gives its size: `n2-node-80-640` has 80 vCPUs and 640 GB. */
+function nodeSize(template: JsonObject | undefined): Size | undefined {
+  const [, cpus, gb] = /-node-(\d+)-(\d+)/.exec(textAt(template, 'nodeType') ?? '') ?? []
+  const factor = textAt(template, 'cpuOvercommitType') === 'ENABLED' ? 2 : 1
+  return cpus ? { cpus: Number(cpus) * factor, memoryMb: Number(gb) * 1024 } : undefined
+}
+
+function customSize(machineType: string): Size | undefined {
+  const [, cpus, memoryMb] = /custom-(\d+)-(\d+)/.exec(machineType) ?? []
+  return cpus ? { cpus: Number(cpus), memoryMb: Number(memoryMb) } : undefined
+}
+
+function mayRunOn({ affinities = [] }: Vm, group: Resource, template: JsonObject | undefined): boolean {
+  const labels = { ...objectAt(template, 'nodeAffinityLabels'), [GROUP_KEY]: group.name, [PROJECT_KEY]: group.project }
+  return affinities.every(({ key, operator, values }) => {
+    const isIn = operator !== 'NOT_IN'
+    // A node's name is its group's and a suffix. Ruling out one node rules out no group.
+    if (key === NODE_KEY) return !isIn || (values ?? []).some((node) => node.replace(/-[^-]+$/, '') === group.name)
+    return isIn === (values ?? []).some((value) => value === own(labels, key ?? ''))
+  })
+}
+
+/** First fit, largest first. */
+function nodesToHold(sizes: readonly Size[], node: Size): number {
+  const free: Size[] = []
+  for (const { cpus, memoryMb } of sizes.toSorted((a, b) => b.cpus - a.cpus)) {
+    let room = free.find((left) => left.cpus >= cpus && left.memoryMb >= memoryMb)
+    if (!room) free.push((room = { ...node }))
+    room.cpus -= cpus
+    room.memoryMb -= memoryMb
+  }
+  return free.length
+}
+
+export function groupLoads(survey: Survey): GroupLoad[] {
+  const templates = new Map(ofKind(survey, 'NodeTemplate').map(({ id, spec }) => [id, spec]))
+  const templateOf = ({ spec }: Resource): JsonObject | undefined => templates.get(textAt(spec, 'nodeTemplate') ?? '')
+  const types = new Map(survey.machineTypes.map((type) => [type.name, type]))
+  const sizeOf = ({ machineType }: Vm): Size | undefined => types.get(machineType) ?? customSize(machineType)
+
+  return groupBy(ofKind(survey, 'NodeGroup'), ({ location = '' }) => location).flatMap((groups) => {
+    const tenants = new Map(groups.map((group): [Resource, Vm[]] => [group, []]))
+    const doubtful = new Set<Resource>()
+    for (const vm of survey.vms.filter(
+      ({ location, affinities }) => affinities?.length && location === groups[0]?.location,
+    )) {
+      const fitting = groups.filter((group) => mayRunOn(vm, group, templateOf(group)))
+      if (fitting[0]) tenants.get(fitting[0])?.push(vm)
+      if (fitting.length > 1) fitting.forEach((group) => doubtful.add(group))
+    }
+    return [...tenants].map(([group, vms]) => {
+      const { id, name, project, spec } = group
+      const [nodes, node] = [numberAt(spec, 'size') ?? 0, nodeSize(templateOf(group))]
+      const sizes = vms.flatMap((vm) => sizeOf(vm) ?? [])
+      const isShared = (textAt(spec, 'shareSettings.shareType') ?? 'LOCAL') !== 'LOCAL'
+      const isSure = !isShared && !doubtful.has(group) && sizes.length === vms.length
+      return {
+        ...{ id, name, project, nodes },
+        cpus: nodes * (node?.cpus ?? 0),
+        usedCpus: vms.reduce((sum, vm) => sum + (vm.status === 'RUNNING' ? (sizeOf(vm)?.cpus ?? 0) : 0), 0),
+        vms: vms.map((vm) => vm.id),
+        nodesNeeded: node && isSure ? nodesToHold(sizes, node) : undefined,
+      }
+    })
+  })
+}

@@ -1,0 +1,22 @@
+import type { PlanBody, PlannedChange } from '@/lib/engine/planned'
+import type { JournalStep } from '@/lib/engine/run/journal-step'
+
+export interface Outcome {
+  change: PlannedChange
+  /** `partly`: Google took at least one call, but the change was not read back as planned. */
+  done: 'wholly' | 'partly' | 'not'
+}
+
+/** How far a run got with each change of its plan. */
+export function outcomesOf(plan: PlanBody, journal: readonly JournalStep[]): Outcome[] {
+  let next = 0
+  return plan.changes.map((change) => {
+    const steps = journal.slice(next, (next += change.calls.length))
+    const done = steps.some(({ verified }) => verified)
+      ? 'wholly'
+      : steps.some(({ dispatch }) => dispatch)
+        ? 'partly'
+        : 'not'
+    return { change, done }
+  })
+}

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto'
+import type { Finding } from '@/lib/common/finding'
+import type { JsonObject } from '@/lib/common/json'
+import type { DismissalRow } from '@/lib/store/dismissals'
+import { DAY, Timetable } from '../calendar/timetable'
+import type { Survey } from '../site'
+import { legacyAbac, versionSkewAtLimit } from './clusters'
+import { emptyNodes, groupAtMaximum } from './node-groups'
+import { rolloutWithoutBudget, vmWithoutPatching } from './patch-cover'
+import { patchWhileStopped, snapshotDuringPatching } from './patch-times'
+import { diskWithoutSnapshots, policyExpired, policyUnattached } from './policies'
+import type { Flaw, Rule } from './rule'
+
+export const RULES: readonly Rule[] = [
+  patchWhileStopped,
+  legacyAbac,
+  versionSkewAtLimit,
+  groupAtMaximum,
+  diskWithoutSnapshots,
+  vmWithoutPatching,
+  snapshotDuringPatching,
+  rolloutWithoutBudget,
+  policyExpired,
+  emptyNodes,
+  policyUnattached,
+]
+
+/** Long enough for two runs of a monthly schedule. */
+const LOOK_AHEAD = 63 * DAY
+const MOST_RELATED = 50
+
+export function flawsIn(survey: Survey, now: Date, rules: readonly Rule[] = RULES): (Flaw & { rule: Rule })[] {
+  const timetable = new Timetable(survey, { from: now, to: new Date(now.getTime() + LOOK_AHEAD) })
+  return rules
+    .filter(({ needs }) => needs.every((part) => survey.readAt[part]))
+    .flatMap((rule) => rule.find({ survey, now, timetable }).map((flaw) => ({ ...flaw, rule })))
+}
+
+/** It starts with the project, so that an id alone says where to look. */
+function idOf(project: string, { rule, resource, key }: Flaw & { rule: Rule }): string {
+  return `${project}~${createHash('sha256').update(`${rule.name} ${resource} ${key}`).digest('hex').slice(0, 16)}`
+}
+
+export function projectOfFinding(id: string): string {
+  return id.replace(/~.*/s, '')
+}
+
+export function findingsIn(survey: Survey, now: Date, dismissals: readonly DismissalRow[]): Finding[] {
+  const dismissed = new Map(
+    dismissals.map(({ findingId, reason, actor, at }) => [findingId, { reason, by: actor, at: at.toISOString() }]),
+  )
+  return flawsIn(survey, now).map((flaw) => {
+    const { rule, resource, related = [], message, fix } = flaw
+    const id = idOf(survey.project, flaw)
+    return {
+      id,
+      rule: rule.name,
+      severity: rule.severity,
+      project: survey.project,
+      resource,
+      related: related.slice(0, MOST_RELATED),
+      message,
+      fix: fix?.label,
+      dismissal: dismissed.get(id),
+    }
+  })
+}
+
+/** The manifests that would put a finding right. */
+export function fixOf(survey: Survey, now: Date, id: string): JsonObject[] | undefined {
+  return flawsIn(survey, now)
+    .find((flaw) => idOf(survey.project, flaw) === id)
+    ?.fix?.manifests()
+}

@@ -1,0 +1,59 @@
+import { numberAt } from '@/lib/common/paths'
+import { counted } from '@/lib/common/words'
+import { autoscalingMode, MAX_NODES } from '@/lib/resources/node-group/fields'
+import { holdbackNodes, migratesWithinGroup } from '@/lib/resources/node-group/nodes'
+import { groupLoads } from '../capacity'
+import { ofKind, type Resource } from '../site'
+import { editing, type Fix, type Rule } from './rule'
+
+function shrinking(group: Resource, size: number): Fix | undefined {
+  const mode = autoscalingMode(group.spec)
+  if (mode === 'OFF') return editing(group, `Shrink to ${counted(size, 'node')}`, { size })
+  const isHeldUp = mode === 'ON' && (numberAt(group.spec, 'autoscalingPolicy.minNodes') ?? 0) > size
+  return isHeldUp
+    ? editing(group, `Lower the minimum to ${size}`, { autoscalingPolicy: { minNodes: size } })
+    : undefined
+}
+
+export const emptyNodes: Rule = {
+  name: 'empty-nodes',
+  severity: 'low',
+  needs: ['NodeGroup', 'NodeTemplate', 'vms', 'machineTypes'],
+  find({ survey }) {
+    const groups = new Map(ofKind(survey, 'NodeGroup').map((group) => [group.id, group]))
+    return groupLoads(survey).flatMap(({ id, nodes, nodesNeeded, vms }) => {
+      const group = groups.get(id)
+      if (!group || nodesNeeded === undefined) return []
+      const enough = Math.max(nodesNeeded + holdbackNodes(group.spec, nodes), migratesWithinGroup(group.spec) ? 2 : 0)
+      if (nodes <= enough) return []
+      const load = vms.length > 0 ? `its ${counted(vms.length, 'VM')} would fit on ${enough}` : 'no VM is placed on it'
+      const message = `${group.name} has ${counted(nodes, 'node')}, and ${load}. A node is paid for even while it is empty.`
+      return { resource: id, message, fix: shrinking(group, enough) }
+    })
+  },
+}
+
+export const groupAtMaximum: Rule = {
+  name: 'group-at-maximum',
+  severity: 'medium',
+  needs: ['NodeGroup'],
+  isLocal: true,
+  causedBy: ({ kind }) => kind === 'NodeGroup',
+  find: ({ survey }) =>
+    ofKind(survey, 'NodeGroup').flatMap((group) => {
+      const { name, spec } = group
+      const most = numberAt(spec, 'autoscalingPolicy.maxNodes')
+      const size = Math.max(
+        ...['size', 'initialSize', 'autoscalingPolicy.minNodes'].map((path) => numberAt(spec, path) ?? 0),
+      )
+      if (autoscalingMode(spec) === 'OFF' || !most || size < most) return []
+      return {
+        resource: group.id,
+        message: `${name} is at its autoscaler's maximum of ${counted(most, 'node')}, so a VM that needs another node will fail to start.`,
+        fix:
+          size < MAX_NODES
+            ? editing(group, `Raise the maximum to ${size + 1}`, { autoscalingPolicy: { maxNodes: size + 1 } })
+            : undefined,
+      }
+    }),
+}

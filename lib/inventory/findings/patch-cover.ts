@@ -1,0 +1,97 @@
+import { flagAt, objectAt, textsAt } from '@/lib/common/paths'
+import { nextRuns } from '@/lib/resources/patch-deployment/schedule'
+import { matchingVms, skipReason } from '@/lib/resources/patch-deployment/targets'
+import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
+import { manifestFor } from '../manifests'
+import { ofKind, type Resource, type Survey, type Vm } from '../site'
+import { editing, freeName, type Fix, type Rule } from './rule'
+
+const CAUTIOUS_ROLLOUT = { mode: 'ZONE_BY_ZONE', disruptionBudget: { percent: 25 } }
+const SUNDAY_NIGHTS = {
+  frequency: 'WEEKLY',
+  weekly: { dayOfWeek: 'SUNDAY' },
+  timeOfDay: { hours: 3 },
+  timeZone: { id: 'UTC' },
+}
+
+function withRunsLeft(survey: Survey, now: Date): Resource[] {
+  return ofKind(survey, 'PatchDeployment').filter(({ spec }) => {
+    const isEndless = spec.recurringSchedule && !(spec as PatchDeployment).recurringSchedule?.endTime
+    return isEndless || nextRuns(spec, now, 1).length > 0
+  })
+}
+
+function targetsOf({ spec }: Resource, vms: readonly Vm[]): Vm[] {
+  return matchingVms((spec as PatchDeployment).instanceFilter, vms)
+}
+
+/** Adds the VM to a recurring deployment that names its VMs one by one, or else to a new one. */
+function patching(vm: Vm, survey: Survey, active: readonly Resource[]): Fix {
+  const path = `zones/${vm.location}/instances/${vm.name}`
+  const byName = active.find(
+    ({ spec }) => spec.recurringSchedule && Object.keys(objectAt(spec, 'instanceFilter') ?? {}).join() === 'instances',
+  )
+  const manifests = (): ReturnType<Fix['manifests']> => {
+    if (byName)
+      return [
+        manifestFor(byName, {
+          instanceFilter: { instances: [...textsAt(byName.spec, 'instanceFilter.instances'), path] },
+        }),
+      ]
+    const name = freeName('weekly-patches', ofKind(survey, 'PatchDeployment'))
+    const spec = { instanceFilter: { instances: [path] }, recurringSchedule: SUNDAY_NIGHTS, rollout: CAUTIOUS_ROLLOUT }
+    return [manifestFor({ kind: 'PatchDeployment', project: survey.project, name }, spec)]
+  }
+  return { label: byName ? `Add to ${byName.name}` : 'Patch it weekly', manifests }
+}
+
+export const vmWithoutPatching: Rule = {
+  name: 'vm-without-patching',
+  severity: 'medium',
+  needs: ['PatchDeployment', 'vms'],
+  causedBy: ({ kind, live, target, fields }) =>
+    kind === 'PatchDeployment' &&
+    live !== undefined &&
+    (!target || fields.some(({ path }) => /^(instanceFilter|paused|\w+Schedule)/.test(path))),
+  find({ survey, now }) {
+    const deployments = withRunsLeft(survey, now)
+    const active = deployments.filter(({ spec }) => !flagAt(spec, 'paused'))
+    const paused = deployments.filter(({ spec }) => flagAt(spec, 'paused'))
+    // Those of managed groups and those on Container-Optimized OS are updated by being replaced.
+    const patchable = survey.vms.filter((vm) => !skipReason({ ...vm, status: 'RUNNING' }, undefined))
+    const bare = active.reduce((left, deployment) => {
+      const covered = new Set(targetsOf(deployment, left))
+      return left.filter((vm) => !covered.has(vm))
+    }, patchable)
+    return bare.map((vm) => {
+      const idle = paused.find((deployment) => targetsOf(deployment, [vm]).length > 0)
+      return idle
+        ? {
+            resource: vm.id,
+            message: `${vm.name} gets no patches while ${idle.name} is paused.`,
+            fix: editing(idle, `Resume ${idle.name}`, { paused: false }),
+          }
+        : {
+            resource: vm.id,
+            message: `No patch deployment covers ${vm.name}, so it gets no operating system updates.`,
+            fix: patching(vm, survey, active),
+          }
+    })
+  },
+}
+
+export const rolloutWithoutBudget: Rule = {
+  name: 'rollout-without-budget',
+  severity: 'medium',
+  needs: ['PatchDeployment'],
+  find: ({ survey, now }) =>
+    withRunsLeft(survey, now)
+      .filter(({ spec }) => !objectAt(spec, 'rollout.disruptionBudget'))
+      .map((deployment) => ({
+        resource: deployment.id,
+        message: `${deployment.name} has no disruption budget, so all of its VMs may reboot at the same time.`,
+        fix: editing(deployment, 'Patch a quarter at a time', {
+          rollout: { ...CAUTIOUS_ROLLOUT, ...objectAt(deployment.spec, 'rollout') },
+        }),
+      })),
+}

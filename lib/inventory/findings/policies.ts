@@ -1,0 +1,81 @@
+import type { JsonObject } from '@/lib/common/json'
+import { objectAt, textAt, textsAt } from '@/lib/common/paths'
+import { regionOf } from '@/lib/resources/model/ref'
+import { holderPath } from '@/lib/resources/resource-policy/holders'
+import { SNAPSHOTS, VM_SCHEDULE } from '@/lib/resources/resource-policy/types'
+import { snapshotCoverage, snapshotSchedules } from '../coverage'
+import { manifestFor } from '../manifests'
+import { ofKind, type Disk, type Resource, type Survey } from '../site'
+import { editing, freeName, type Fix, type Rule } from './rule'
+
+const DAILY_FOR_TWO_WEEKS = {
+  schedule: { dailySchedule: { daysInCycle: 1, startTime: '04:00' } },
+  retentionPolicy: { maxRetentionDays: 14 },
+}
+
+const attachmentsOf = ({ spec }: Resource): string[] => textsAt(spec, 'attachments')
+
+function snapshotting(disk: Disk, survey: Survey, schedule: Resource | undefined): Fix {
+  const { project } = survey
+  const path = holderPath(disk.id, project)
+  const manifests = (): JsonObject[] => {
+    if (schedule) return [manifestFor(schedule, { attachments: [...attachmentsOf(schedule), path] })]
+    const name = freeName('daily-snapshots', ofKind(survey, 'ResourcePolicy'))
+    const ref = { kind: 'ResourcePolicy', project, location: regionOf(disk.location), name }
+    return [manifestFor(ref, { [SNAPSHOTS]: DAILY_FOR_TWO_WEEKS, attachments: [path] })]
+  }
+  return { label: schedule ? `Attach to ${schedule.name}` : 'Snapshot it daily', manifests }
+}
+
+export const diskWithoutSnapshots: Rule = {
+  name: 'disk-without-snapshots',
+  severity: 'medium',
+  needs: ['ResourcePolicy', 'disks'],
+  causedBy: ({ live, target }) => {
+    const kept = new Set(objectAt(target, SNAPSHOTS) && textsAt(target, 'attachments'))
+    return objectAt(live, SNAPSHOTS) !== undefined && textsAt(live, 'attachments').some((path) => !kept.has(path))
+  },
+  find({ survey }) {
+    const leastUsedFirst = snapshotSchedules(survey).sort((a, b) => attachmentsOf(a).length - attachmentsOf(b).length)
+    const mostUsed = new Map(leastUsedFirst.map((schedule) => [schedule.location, schedule]))
+    return snapshotCoverage(survey).uncovered.map((disk) => ({
+      resource: disk.id,
+      message: `${disk.name} (${disk.sizeGb.toLocaleString('en-US')} GB) has no snapshot schedule, so nothing backs it up.`,
+      fix: snapshotting(disk, survey, mostUsed.get(regionOf(disk.location))),
+    }))
+  },
+}
+
+export const policyExpired: Rule = {
+  name: 'policy-expired',
+  severity: 'medium',
+  needs: ['ResourcePolicy'],
+  find: ({ survey, now }) =>
+    ofKind(survey, 'ResourcePolicy').flatMap((policy) => {
+      const expiry = textAt(policy.spec, `${VM_SCHEDULE}.expirationTime`)
+      if (!expiry || new Date(expiry) > now) return []
+      return {
+        resource: policy.id,
+        message: `${policy.name} expired on ${expiry.slice(0, 10)}, and no longer starts or stops any VM.`,
+        fix: editing(policy, 'Remove the expiry', { [VM_SCHEDULE]: { expirationTime: null } }),
+      }
+    }),
+}
+
+/** Placement and workload policies are also used by reservations and instance templates, which are not listed. */
+export const policyUnattached: Rule = {
+  name: 'policy-unattached',
+  severity: 'low',
+  needs: ['ResourcePolicy'],
+  isLocal: true,
+  causedBy: ({ kind }) => kind === 'ResourcePolicy',
+  find: ({ survey }) =>
+    ofKind(survey, 'ResourcePolicy')
+      .filter((policy) => policy.spec.attachments && attachmentsOf(policy).length === 0)
+      .filter(({ spec }) => spec[SNAPSHOTS] ?? spec[VM_SCHEDULE])
+      .map((policy) => ({
+        resource: policy.id,
+        message: `${policy.name} is attached to no ${policy.spec[SNAPSHOTS] ? 'disk' : 'VM'}, so it does nothing.`,
+        fix: { label: 'Delete the policy', manifests: () => [manifestFor(policy)] },
+      })),
+}

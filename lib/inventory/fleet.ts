@@ -1,0 +1,101 @@
+import type { CalendarEntry, TimeRange } from '@/lib/common/calendar'
+import { SEVERITIES, type Finding } from '@/lib/common/finding'
+import { groupBy } from '@/lib/common/group-by'
+import { agendaRange, mergeEntries } from './calendar/entries'
+import { mergeFigures, type Figures } from './figures'
+import { RULES } from './findings'
+import { gapWarnings, type GapWarning } from './gaps'
+import { indexOf, type ResourceIndex } from './resource-index'
+import type { PatchJob, Site, Tracked } from './site'
+
+const RULE_ORDER = new Map(
+  RULES.map(({ name, severity }, index) => [name, SEVERITIES.indexOf(severity) * RULES.length + index]),
+)
+
+/** The sites that one viewer sees. It never changes, so whatever is worked out from it is kept. */
+export class Fleet {
+  readonly #kept = new Map<string, unknown>()
+
+  /** In the order of their projects. */
+  constructor(readonly sites: readonly Site[]) {}
+
+  #keep<Value>(key: string, make: () => Value): Value {
+    if (!this.#kept.has(key)) this.#kept.set(key, make())
+    return this.#kept.get(key) as Value
+  }
+
+  /** When the project that has waited longest was read. */
+  get readAt(): string | undefined {
+    return this.#keep('readAt', () => this.sites.map(({ at }) => at).sort()[0])
+  }
+
+  warnings(kind?: string): GapWarning[] {
+    return this.#keep(`warnings ${kind}`, () => this.sites.flatMap((site) => gapWarnings(site, kind)))
+  }
+
+  index(kind?: string): ResourceIndex {
+    const resourcesOf = ({ resources }: Site): Tracked[] =>
+      kind ? resources.filter((one) => one.kind === kind) : resources
+    return this.#keep(`index ${kind}`, () => indexOf(this.sites.flatMap(resourcesOf)))
+  }
+
+  get drifted(): Tracked[] {
+    return this.#keep('drifted', () =>
+      this.sites.flatMap(({ resources }) => resources.filter(({ drift, deleted }) => deleted ?? drift.length > 0)),
+    )
+  }
+
+  get failing(): Tracked[] {
+    const isFailing = ({ health, status, deleted }: Tracked): boolean =>
+      !deleted && status !== 'EXPIRED' && (health === 'failed' || health === 'degraded')
+    return this.#keep('failing', () => this.sites.flatMap(({ resources }) => resources.filter(isFailing)))
+  }
+
+  /** The most urgent first. */
+  findings(which: 'open' | 'dismissed'): Finding[] {
+    return this.#keep(`findings ${which}`, () =>
+      this.sites
+        .flatMap(({ findings }) => findings.filter(({ dismissal }) => (dismissal ? 'dismissed' : 'open') === which))
+        .sort((a, b) => (RULE_ORDER.get(a.rule) ?? 0) - (RULE_ORDER.get(b.rule) ?? 0)),
+    )
+  }
+
+  /** For each rule that has any, how many there are and the first of them. */
+  tally(which: 'open' | 'dismissed'): { first: Finding; count: number }[] {
+    return this.#keep(`tally ${which}`, () =>
+      groupBy(this.findings(which), ({ rule }) => rule).flatMap((all) =>
+        all[0] ? { first: all[0], count: all.length } : [],
+      ),
+    )
+  }
+
+  get figures(): Figures {
+    return this.#keep('figures', () => mergeFigures(this.sites.map(({ figures }) => figures)))
+  }
+
+  hasAgendaFor({ from, to }: TimeRange): boolean {
+    return this.sites.map(({ at }) => agendaRange(at)).every((held) => held.from <= from && to <= held.to)
+  }
+
+  get agenda(): CalendarEntry[] {
+    return this.#keep('agenda', () => mergeEntries(this.sites.flatMap(({ agenda }) => agenda)))
+  }
+
+  /** Newest first. */
+  get patchJobs(): PatchJob[] {
+    return this.#keep('patchJobs', () =>
+      this.sites
+        .flatMap(({ patchJobs }) => patchJobs)
+        .sort((a, b) => Date.parse(b.startedAt) - Date.parse(a.startedAt)),
+    )
+  }
+
+  /** The sites in which something is under way. */
+  get busySites(): Site[] {
+    const isBusy = ({ computeOperations, gkeOperations, patchJobs, resources }: Site): boolean =>
+      computeOperations.length + gkeOperations.length > 0 ||
+      patchJobs.some(({ outcome }) => outcome === 'running') ||
+      resources.some(({ health }) => health === 'busy')
+    return this.#keep('busySites', () => this.sites.filter(isBusy))
+  }
+}

@@ -1,0 +1,167 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { groupBy } from '@/lib/common/group-by'
+import type { Logger } from '@/lib/common/log'
+import type { Problem } from '@/lib/common/problem'
+import type { RunEvents } from '@/lib/engine/run/hooks'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import type { Store } from '@/lib/store'
+import { baselinesOf, updateBaselines } from '@/lib/store/baselines'
+import { readJournal } from '@/lib/store/runs'
+import { markRunEnded } from '@/lib/store/sites'
+import { baselinesAfter } from './drift/baseline'
+import { outcomesOf } from './drift/outcomes'
+import { Fleet } from './fleet'
+import { SYNC_TIMING, syncInBackground, type SyncTiming } from './sync/background'
+import { Mirror, type Reflection } from './sync/mirror'
+import { withSiteLock } from './sync/rebuild'
+import { Syncer } from './sync/syncer'
+
+export interface InventoryOptions {
+  store: Store
+  log: Logger
+  /** A fresh view of the cloud, with the server's own credentials, whose reads end when the signal aborts. */
+  newCloud(signal: AbortSignal): Cloud
+  /** The setting's projects. Unset: those that Resource Manager lists. */
+  projects?: readonly string[]
+  timing?: Partial<SyncTiming>
+}
+
+export interface LookOptions {
+  /** Reads the cloud first. */
+  refresh?: boolean
+  /** Waits no longer than this for projects that have to be read, and keeps those with work under way fresh. */
+  patienceMs?: number
+}
+
+export interface Look {
+  fleet: Fleet
+  /** The projects that are still being read. */
+  pending: string[]
+  /** Why some projects may be missing altogether. */
+  warnings: Problem[]
+}
+
+const MOST_FLEETS = 32
+/** How old a project's reading may get while work is under way there and someone is watching. */
+const WATCHED_MS = 5_000
+const PARTING_MS = 1_000
+
+/** Every resource in every project, from a cache that it keeps fresh. It knows nothing of who may see what. */
+export class Inventory {
+  readonly #stopping = new AbortController()
+  readonly #timing: SyncTiming
+  readonly #syncer: Syncer
+  readonly #mirror: Mirror
+  /** By their projects. */
+  readonly #fleets = new Map<string, Fleet>()
+  #background?: Promise<void>
+
+  constructor(private readonly options: InventoryOptions) {
+    const { store, newCloud, timing } = options
+    this.#timing = { ...SYNC_TIMING, ...timing }
+    this.#syncer = new Syncer({
+      store,
+      newCloud: () => newCloud(this.#stopping.signal),
+      intervalMs: this.#timing.intervalMs,
+    })
+    this.#mirror = new Mirror(store)
+    // Every read in flight listens.
+    setMaxListeners(0, this.#stopping.signal)
+  }
+
+  start(): void {
+    const { store, log, projects } = this.options
+    const { signal } = this.#stopping
+    this.#background = syncInBackground({ store, log, projects, signal, syncer: this.#syncer, timing: this.#timing })
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping.abort()
+    await Promise.race([
+      Promise.all([this.#background, this.#syncer.idle()]),
+      sleep(PARTING_MS, undefined, { ref: false }),
+    ])
+  }
+
+  /** Listens to runs, inside the transaction that ends each: records what it applied, and outdates its projects. */
+  readonly noteRunEnded = async ({ run, plan }: RunEvents['ended']): Promise<void> => {
+    const { store } = this.options
+    const ending = { succeeded: run.status === 'succeeded', endedAt: new Date(run.endedAt ?? Date.now()) }
+    const outcomes = outcomesOf(plan, await readJournal(store, run.id))
+    // Locks are taken in one order, so that two runs can't wait for each other.
+    const inOrder = outcomes.toSorted((a, b) => a.change.project.localeCompare(b.change.project))
+    for (const ofProject of groupBy(inOrder, ({ change }) => change.project)) {
+      const project = ofProject[0]?.change.project ?? ''
+      await withSiteLock(store, project, async () => {
+        const before = await baselinesOf(store, project)
+        await updateBaselines(store, before, baselinesAfter(before, ofProject, ending))
+      })
+    }
+    await markRunEnded(store, plan.projects, this.#timing.afterRunMs)
+  }
+
+  /** These projects, or all. One that has never been read, or in which a run has ended since, is read first. */
+  async look(projects: readonly string[] | undefined, { refresh, patienceMs }: LookOptions = {}): Promise<Look> {
+    let now = await this.#mirror.current()
+    if (!projects && (refresh || !now.searchedAt)) {
+      await this.#syncer.findProjects()
+      now = await this.#mirror.current()
+    }
+    const wanted = (projects ?? [...now.projects.keys()]).toSorted()
+    const pending = new Set(refresh ? wanted : wanted.filter((project) => !isCurrent(now, project)))
+    if (pending.size > 0) {
+      const reading = Promise.all(
+        [...pending].map((project) => this.#catchUp(project, refresh).then(() => pending.delete(project))),
+      )
+      await (patienceMs === undefined
+        ? reading
+        : Promise.race([this.#logged(reading), sleep(patienceMs, undefined, { ref: false })]))
+    }
+    const stillPending = [...pending]
+    if (refresh || wanted.some((project) => !isCurrent(now, project))) now = await this.#mirror.current()
+    const fleet = this.#fleetOf(now, wanted)
+    for (const { project, at } of patienceMs === undefined ? [] : fleet.busySites) {
+      if (Date.now() - Date.parse(at) > WATCHED_MS) void this.#logged(this.#syncer.join(project))
+    }
+    const failure = projects ? null : now.searchFailure
+    const warnings = failure
+      ? [
+          {
+            message: `Projects could not be listed, so some may be missing. Name them in PLUMBLINE_PROJECTS, or: ${failure}`,
+          },
+        ]
+      : []
+    return { fleet, pending: stillPending, warnings }
+  }
+
+  async #catchUp(project: string, refresh: boolean | undefined): Promise<void> {
+    if (!refresh) await this.#syncer.join(project)
+    // The reading that was joined may have begun before a run ended.
+    if (refresh || (await this.#syncer.isBehind(project))) await this.#syncer.sync(project)
+  }
+
+  #logged(work: Promise<unknown>): Promise<unknown> {
+    return work.catch(
+      (err: unknown) =>
+        this.#stopping.signal.aborted || this.options.log.error({ err }, 'A project could not be synced'),
+    )
+  }
+
+  #fleetOf({ projects }: Reflection, wanted: readonly string[]): Fleet {
+    const key = wanted.join()
+    const sites = wanted.flatMap((project) => projects.get(project)?.site ?? [])
+    const known = this.#fleets.get(key)
+    const isSame = known?.sites.length === sites.length && sites.every((site, index) => site === known.sites[index])
+    const fleet = known && isSame ? known : new Fleet(sites)
+    this.#fleets.delete(key)
+    this.#fleets.set(key, fleet)
+    for (const [oldest] of this.#fleets) if (this.#fleets.size > MOST_FLEETS) this.#fleets.delete(oldest)
+    return fleet
+  }
+}
+
+function isCurrent({ projects }: Reflection, project: string): boolean {
+  const { site, runsSeen = 0, runsEnded = 0 } = projects.get(project) ?? {}
+  return site !== undefined && runsSeen >= runsEnded
+}

@@ -1,0 +1,156 @@
+import type { CalendarEntry } from '@/lib/common/calendar'
+import type { Finding } from '@/lib/common/finding'
+import type { JsonObject } from '@/lib/common/json'
+import type { FieldChange } from '@/lib/common/plan'
+import type { Health } from '@/lib/resources/model/kind'
+import type { Ref } from '@/lib/resources/model/ref'
+import type { JobOutcome } from '@/lib/resources/patch-deployment/job-progress'
+import type { Vm as PatchableVm } from '@/lib/resources/patch-deployment/targets'
+import type { Figures } from './figures'
+
+export interface Resource extends Ref {
+  spec: JsonObject
+  /** Google's own word. */
+  status: string
+  health: Health
+  /** The Kubernetes version that it runs. */
+  version?: string
+  createdAt?: string
+  /** When the reading began that last found it. */
+  seenAt: string
+}
+
+export interface Tracked extends Resource {
+  /** `before` is as last applied, and `after` as live. */
+  drift: FieldChange[]
+  /** Plumbline applied it and someone else deleted it. `spec` is then the last that is known. */
+  deleted?: true
+}
+
+/** Anything that lies in a zone or region, which may not answer. */
+export interface Placed {
+  id: string
+  location?: string
+}
+
+export interface Vm extends PatchableVm, Placed {
+  name: string
+  machineType: string
+  /** Its rules for sole-tenant placement. */
+  affinities?: { key?: string | null; operator?: string | null; values?: string[] | null }[]
+}
+
+export interface Disk extends Placed {
+  name: string
+  location: string
+  sizeGb: number
+  /** The ids of the VMs that it is attached to. */
+  users: string[]
+  /** GKE makes and replaces its nodes' disks, so they hold nothing to keep. */
+  ofGkeNode: boolean
+}
+
+export interface MachineType extends Placed {
+  name: string
+  cpus: number
+  memoryMb: number
+}
+
+export interface Operation extends Placed {
+  /** Like "Upgrade nodes". */
+  title: string
+  /** The id of what it acts on. */
+  target: string
+  startedAt?: string
+  progress?: number
+  by?: string
+}
+
+export interface PatchJob extends Placed {
+  name: string
+  startedAt: string
+  outcome: JobOutcome
+  dryRun: boolean
+  progress?: number
+  total: number
+  patched: number
+  failed: number
+}
+
+/** The versions that a release channel offers in a location. */
+export interface ChannelOffer extends Placed {
+  channel: string
+  defaultVersion: string
+  versions: string[]
+}
+
+/** What findings and charts need beside the resources themselves. */
+export interface Surroundings {
+  vms: Vm[]
+  disks: Disk[]
+  machineTypes: MachineType[]
+  computeOperations: Operation[]
+  gkeOperations: Operation[]
+  patchJobs: PatchJob[]
+  offers: ChannelOffer[]
+}
+
+/** A kind's name, or a key of `Surroundings`. */
+export type Part = string
+
+/** Something that could not be read. What was known of it before is kept. */
+export interface Gap {
+  part: Part
+  cause: 'api-disabled' | 'permission' | 'unreachable' | 'error'
+  /** Google's words, with advice. */
+  words?: string
+  /** The zones or regions that didn't answer. Unset: the whole part. */
+  locations?: string[]
+}
+
+/** One project, as far as it could be read. */
+export interface Survey extends Surroundings {
+  project: string
+  /** When the reading began. */
+  at: string
+  /** When each part was last read. A part that is missing here is unknown, not empty. */
+  readAt: Partial<Record<Part, string>>
+  gaps: Gap[]
+  resources: Resource[]
+}
+
+/** A survey with all that follows from it: what the cache holds for a project. */
+export interface Site extends Survey {
+  resources: Tracked[]
+  findings: Finding[]
+  figures: Figures
+  /** The calendar for somewhat more than the next week. */
+  agenda: CalendarEntry[]
+}
+
+export function emptySurvey(project: string, at: string): Survey {
+  const lists = {
+    vms: [],
+    disks: [],
+    machineTypes: [],
+    computeOperations: [],
+    gkeOperations: [],
+    patchJobs: [],
+    offers: [],
+  }
+  return { project, at, readAt: {}, gaps: [], resources: [], ...lists }
+}
+
+/** The survey that a site was made from. */
+export function surveyOf({ findings, figures, agenda, resources, ...survey }: Site): Survey {
+  return { ...survey, resources: resources.filter(({ deleted }) => !deleted) }
+}
+
+export function ofKind({ resources }: Survey, kind: string): Resource[] {
+  return resources.filter((resource) => resource.kind === kind)
+}
+
+/** The id of the resource that holds this one, such as a pool's cluster. */
+export function holderOf({ id, parent }: Ref): string | undefined {
+  return parent === undefined ? undefined : id.split('/').slice(0, -2).join('/')
+}

@@ -1,0 +1,193 @@
+import { google, type compute_v1 } from '@/lib/common/google'
+import { textAt } from '@/lib/common/paths'
+import { aggregate } from '@/lib/resources/compute/listing'
+import { gke, locationId } from '@/lib/resources/gke/api'
+import { NO_CHANNEL, Offer } from '@/lib/resources/gke/versions'
+import { observe } from '@/lib/resources/model/canonical'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import type { Kind } from '@/lib/resources/model/kind'
+import { isZone, lastSegment } from '@/lib/resources/model/ref'
+import { deploymentNameOf, jobCounts, jobStatus } from '@/lib/resources/patch-deployment/job-progress'
+import { jobId } from '@/lib/resources/patch-deployment/jobs'
+import { zoneOf } from '@/lib/resources/patch-deployment/targets'
+import type { PatchJob as GoogleJob } from '@/lib/resources/patch-deployment/types'
+import { vmsOf } from '@/lib/resources/patch-deployment/vms'
+import type { Resource, Surroundings, Vm } from '../site'
+
+export const JOB_HISTORY_DAYS = 30
+
+export interface Reading<Item> {
+  items: Item[]
+  unreachable?: string[]
+}
+
+export interface Source {
+  cloud: Cloud
+  project: string
+  /** When the reading began. */
+  at: string
+  /** Where the project has resources of a kind. */
+  locationsOf(kind: string): Promise<string[]>
+}
+
+export async function readKind(kind: Kind, { cloud, project, at }: Source): Promise<Reading<Resource>> {
+  const { sightings, unreachable } = await kind.list(cloud, project)
+  const items = sightings.map((sighting): Resource => {
+    const { ref, spec, status, health, raw } = observe(kind, sighting)
+    const version = textAt(raw, 'currentMasterVersion') ?? textAt(raw, 'version')
+    return { ...ref, spec, status, health, version, createdAt: textAt(raw, 'creationTimestamp'), seenAt: at }
+  })
+  return { items, unreachable }
+}
+
+/** Google's links may hold the project's number, and GKE's say `zones` for `locations`. */
+function idIn(project: string, link: string | null | undefined): string {
+  const path = (link ?? '').replace(/^.*?projects\/[^/]+/, '')
+  return `projects/${project}${path.includes('/clusters/') ? path.replace(/^\/zones\//, '/locations/') : path}`
+}
+
+/** Keeps only what is used. Metadata in particular may hold secrets. */
+function slimVm(project: string, vm: compute_v1.Schema$Instance): Vm {
+  const location = zoneOf(vm)
+  return {
+    id: `projects/${project}/zones/${location}/instances/${vm.name}`,
+    location,
+    name: vm.name ?? '',
+    zone: location,
+    status: vm.status,
+    labels: vm.labels,
+    machineType: lastSegment(vm.machineType ?? ''),
+    affinities: vm.scheduling?.nodeAffinities,
+    metadata: { items: vm.metadata?.items?.filter(({ key }) => key === 'created-by') },
+    disks: vm.disks?.filter(({ boot }) => boot).map(({ boot, licenses }) => ({ boot, licenses })),
+  }
+}
+
+/** `UPGRADE_NODES` and `addNodes` as `Upgrade nodes` and `Add nodes`. */
+function operationTitle(type: string | null | undefined): string {
+  const words = (type?.split('.').at(-1) ?? 'operation').replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ').toLowerCase()
+  return words.charAt(0).toUpperCase() + words.slice(1)
+}
+
+/** Google lists jobs newest first and keeps them for long, so paging stops once they are old. */
+async function recentJobs({ cloud, project, at }: Source): Promise<GoogleJob[]> {
+  const isRecent = (job: GoogleJob): boolean =>
+    Date.parse(at) - Date.parse(job.createTime ?? at) < JOB_HISTORY_DAYS * 86_400_000
+  const jobs: GoogleJob[] = []
+  let pageToken: string | undefined
+  do {
+    const request = google.osconfig.projects.patchJobs.list({ parent: `projects/${project}`, pageSize: 100, pageToken })
+    const { patchJobs = [], nextPageToken } = (await cloud.get(request)) ?? {}
+    jobs.push(...patchJobs.filter(isRecent))
+    pageToken = (patchJobs.every(isRecent) && nextPageToken) || undefined
+  } while (pageToken)
+  return jobs
+}
+
+type Readers = { [Key in keyof Surroundings]: (source: Source) => Promise<Reading<Surroundings[Key][number]>> }
+
+export const READERS: Readers = {
+  async vms({ cloud, project }) {
+    const { vms, unreachable } = await vmsOf(cloud, project)
+    return { items: vms.map((vm) => slimVm(project, vm)), unreachable }
+  },
+
+  async disks({ cloud, project }) {
+    const request = google.compute.disks.aggregatedList({ project, returnPartialSuccess: true })
+    const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.disks)
+    const disks = items.map(({ item, location }) => ({
+      id: `projects/${project}/${isZone(location) ? 'zones' : 'regions'}/${location}/disks/${item.name}`,
+      location,
+      name: item.name ?? '',
+      sizeGb: Number(item.sizeGb ?? 0),
+      users: (item.users ?? []).map((link) => idIn(project, link)),
+      ofGkeNode: Object.hasOwn(item.labels ?? {}, 'goog-gke-node'),
+    }))
+    return { items: disks, unreachable }
+  },
+
+  async machineTypes({ cloud, project, locationsOf }) {
+    const lists = (await locationsOf('NodeGroup')).map(async (zone) => {
+      const pages = await cloud.catalog(google.compute.machineTypes.list({ project, zone }))
+      return pages.flatMap((page) => page.items ?? [])
+    })
+    const answers = await Promise.allSettled(lists)
+    // Sizes are the same in every zone, so one that is down costs nothing while another answers.
+    if (answers.every(({ status }) => status === 'rejected')) await Promise.all(lists)
+    const types = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []))
+    const { vms } = types.length > 0 ? await vmsOf(cloud, project) : { vms: [] }
+    const used = new Set(vms.map((vm) => lastSegment(vm.machineType ?? '')))
+    const items = types
+      .filter(({ name }) => used.delete(name ?? ''))
+      .map(({ name, guestCpus, memoryMb }) => ({
+        id: name ?? '',
+        name: name ?? '',
+        cpus: guestCpus ?? 0,
+        memoryMb: memoryMb ?? 0,
+      }))
+    return { items }
+  },
+
+  async computeOperations({ cloud, project }) {
+    const request = google.compute.globalOperations.aggregatedList({
+      project,
+      filter: 'status != DONE',
+      returnPartialSuccess: true,
+    })
+    const { items } = await aggregate(cloud, request, (scoped) => scoped.operations)
+    const operations = items.map(({ item, location }) => ({
+      id: item.name ?? '',
+      location,
+      title: operationTitle(item.operationType),
+      target: idIn(project, item.targetLink),
+      startedAt: item.startTime ?? item.insertTime ?? undefined,
+      progress: item.progress || undefined,
+      by: item.user ?? undefined,
+    }))
+    return { items: operations }
+  },
+
+  async gkeOperations({ cloud, project }) {
+    const pages = await cloud.pages(gke.operations.list({ parent: locationId({ project, location: '-' }) }))
+    const items = pages
+      .flatMap((page) => page.operations ?? [])
+      .filter(({ status }) => status !== 'DONE')
+      .map((operation) => ({
+        id: operation.name ?? '',
+        title: operationTitle(operation.operationType),
+        target: idIn(project, operation.targetLink),
+        startedAt: operation.startTime ?? undefined,
+      }))
+    return { items }
+  },
+
+  async patchJobs(source) {
+    const items = (await recentJobs(source)).map((job) => ({
+      id: jobId(source.project, job.name ?? ''),
+      name: deploymentNameOf(job) ?? 'Patch job',
+      startedAt: job.createTime ?? source.at,
+      outcome: jobStatus(job).outcome,
+      dryRun: job.dryRun === true,
+      progress: job.percentComplete ?? undefined,
+      ...jobCounts(job),
+    }))
+    return { items }
+  },
+
+  async offers({ cloud, project, locationsOf }) {
+    const unreachable: string[] = []
+    const locations = await locationsOf('Cluster')
+    const lists = locations.map(async (location) => {
+      const [config = {}] = await cloud.catalog(gke.getServerConfig({ name: locationId({ project, location }) }))
+      return [NO_CHANNEL, ...(config.channels ?? []).flatMap(({ channel }) => channel ?? [])].map((channel) => {
+        const { defaultVersion, versions } = new Offer(config, channel)
+        return { id: `${location}/${channel}`, location, channel, defaultVersion, versions }
+      })
+    })
+    const items = (await Promise.allSettled(lists)).flatMap((answer, index) => {
+      if (answer.status === 'rejected') unreachable.push(locations[index] ?? '')
+      return answer.status === 'fulfilled' ? answer.value : []
+    })
+    return { items, unreachable }
+  },
+}

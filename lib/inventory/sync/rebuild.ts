@@ -1,0 +1,61 @@
+import type { Store } from '@/lib/store'
+import { baselinesOf, updateBaselines } from '@/lib/store/baselines'
+import { dismissalsOf } from '@/lib/store/dismissals'
+import { addEvents, lastRunEnds } from '@/lib/store/resource-events'
+import { loadSite, saveSite } from '@/lib/store/sites'
+import { agendaRange, entriesOf } from '../calendar/entries'
+import { track } from '../drift/track'
+import { figuresOf } from '../figures'
+import { findingsIn } from '../findings'
+import { surveyOf, type Site, type Survey } from '../site'
+import { fillGaps } from './survey'
+
+/** Writes to a project's cache and baselines take turns, on every replica. */
+export function withSiteLock<Result>(store: Store, project: string, work: () => Promise<Result>): Promise<Result> {
+  return store.exclusively(`site ${project}`, work)
+}
+
+async function siteFrom(store: Store, survey: Survey, before: Site | undefined): Promise<Site> {
+  const { project, at } = survey
+  const since = (before?.resources ?? []).reduce(
+    (oldest, { seenAt }) => (seenAt < oldest ? seenAt : oldest),
+    before?.at ?? at,
+  )
+  const baselines = await baselinesOf(store, project)
+  const tracking = track(survey, before, baselines, await lastRunEnds(store, project, new Date(since)))
+  await updateBaselines(store, baselines, tracking.baselines)
+  await addEvents(store, tracking.events)
+  return {
+    ...survey,
+    resources: tracking.resources,
+    findings: findingsIn(survey, new Date(), await dismissalsOf(store, project)),
+    figures: figuresOf(survey),
+    agenda: entriesOf(survey, agendaRange(at)),
+  }
+}
+
+/** Stores a new survey, unless a later one was stored while it was being read. */
+export function storeSurvey(
+  store: Store,
+  fresh: Survey,
+  reading: { runsSeen: number; dueInMs: number },
+): Promise<void> {
+  return withSiteLock(store, fresh.project, async () => {
+    const before = await loadSite(store, fresh.project)
+    if (before && before.at > fresh.at) return
+    await saveSite(store, await siteFrom(store, fillGaps(fresh, before && surveyOf(before)), before), reading)
+  })
+}
+
+/** Changes what a site follows from, such as a baseline or a dismissal, and works the site out again. */
+export function reviseSite(
+  store: Store,
+  project: string,
+  revise: (site: Site | undefined) => Promise<void>,
+): Promise<void> {
+  return withSiteLock(store, project, async () => {
+    const site = await loadSite(store, project)
+    await revise(site)
+    if (site) await saveSite(store, await siteFrom(store, surveyOf(site), site))
+  })
+}

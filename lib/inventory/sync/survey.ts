@@ -1,0 +1,87 @@
+import { isGoogleError } from '@/lib/gcp/errors'
+import type { Cloud } from '@/lib/resources/model/cloud'
+import { regionOf } from '@/lib/resources/model/ref'
+import { KINDS } from '@/lib/resources/registry'
+import { emptySurvey, type Gap, type Part, type Placed, type Resource, type Surroundings, type Survey } from '../site'
+import { READERS, readKind, type Reading, type Source } from './parts'
+
+const SURROUNDINGS = Object.keys(READERS) as (keyof Surroundings)[]
+
+/** What is over by the time that it can be read again. */
+const FLEETING: readonly Part[] = ['computeOperations', 'gkeOperations']
+
+/** Whether a gap leaves unknown what is at a location. A zone that is down may hide a regional cluster. */
+export function hides({ locations }: Gap, location: string | undefined): boolean {
+  if (!locations) return true
+  return (
+    location !== undefined &&
+    locations.some((other) => other === location || regionOf(other) === location || other === regionOf(location))
+  )
+}
+
+/** Reads a project, all parts at once. What Google refuses becomes a gap, and is never thrown. */
+export async function surveyProject(cloud: Cloud, project: string, only?: readonly Part[]): Promise<Survey> {
+  const survey = emptySurvey(project, new Date().toISOString())
+  const isWanted = (part: Part): boolean => !only || only.includes(part)
+
+  async function read<Item>(part: Part, reading: Promise<Reading<Item>>): Promise<Item[]> {
+    try {
+      const { items, unreachable = [] } = await reading
+      survey.readAt[part] = survey.at
+      if (unreachable.length > 0) survey.gaps.push({ part, cause: 'unreachable', locations: unreachable })
+      return items
+    } catch (error) {
+      if (!isGoogleError(error)) throw error
+      const cause = error.failure === 'api-disabled' || error.failure === 'permission' ? error.failure : 'error'
+      survey.gaps.push({ part, cause, words: error.message })
+      return []
+    }
+  }
+
+  const kinds = new Map<string, Promise<Resource[]>>()
+  const source: Source = {
+    cloud,
+    project,
+    at: survey.at,
+    locationsOf: async (kind) => [...new Set((await kinds.get(kind))?.flatMap(({ location }) => location ?? []))],
+  }
+  for (const kind of KINDS) if (isWanted(kind.name)) kinds.set(kind.name, read(kind.name, readKind(kind, source)))
+  const [resources, surroundings] = await Promise.all([
+    Promise.all(kinds.values()),
+    Promise.all(SURROUNDINGS.filter(isWanted).map(async (key) => [key, await read<Placed>(key, READERS[key](source))])),
+  ])
+  survey.gaps.sort((a, b) => a.part.localeCompare(b.part))
+  return { ...survey, ...(Object.fromEntries(surroundings) as Partial<Surroundings>), resources: resources.flat() }
+}
+
+/** A policy's attachments are read from disks and VMs, which may fail to answer when the policy does. */
+function withKnownAttachments(fresh: Resource[], earlier: Resource[]): Resource[] {
+  const attached = new Map(earlier.filter(({ spec }) => spec.attachments).map((policy) => [policy.id, policy]))
+  return fresh.map((resource) => {
+    const old = resource.spec.attachments ? undefined : attached.get(resource.id)
+    return old
+      ? { ...resource, spec: { ...resource.spec, attachments: old.spec.attachments }, seenAt: old.seenAt }
+      : resource
+  })
+}
+
+/** A new survey, with its gaps filled from the one before: what can't be read has not been deleted. */
+export function fillGaps(fresh: Survey, earlier: Survey | undefined): Survey {
+  if (!earlier) return fresh
+  function filled<Item extends Placed>(now: Item[], before: Item[], partOf: (item: Item) => Part): Item[] {
+    const found = new Set(now.map(({ id }) => id))
+    const isHidden = (item: Item): boolean =>
+      !found.has(item.id) && fresh.gaps.some((gap) => gap.part === partOf(item) && hides(gap, item.location))
+    return [...now, ...before.filter(isHidden)]
+  }
+  const surroundings = SURROUNDINGS.filter((key) => !FLEETING.includes(key)).map((key) => [
+    key,
+    filled<Placed>(fresh[key], earlier[key], () => key),
+  ])
+  return {
+    ...fresh,
+    ...(Object.fromEntries(surroundings) as Partial<Surroundings>),
+    readAt: { ...earlier.readAt, ...fresh.readAt },
+    resources: filled(withKnownAttachments(fresh.resources, earlier.resources), earlier.resources, ({ kind }) => kind),
+  }
+}

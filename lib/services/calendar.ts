@@ -1,0 +1,59 @@
+import { setImmediate as yieldToRequests } from 'node:timers/promises'
+import type { Actor } from '@/lib/common/actor'
+import { overlapsRange, type CalendarEntry, type TimeRange } from '@/lib/common/calendar'
+import { invalid } from '@/lib/common/errors'
+import { entriesOf, mergeEntries } from '@/lib/inventory/calendar/entries'
+import { DAY } from '@/lib/inventory/calendar/timetable'
+import type { Fleet } from '@/lib/inventory/fleet'
+import { surveyOf } from '@/lib/inventory/site'
+import type { Runtime } from '@/lib/runtime'
+import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+
+export interface CalendarView {
+  runtime: Runtime
+  actor: Actor
+  /** The projects that are asked about, all of which the actor may see. */
+  fleet: Fleet
+  range: TimeRange
+}
+
+export interface Calendar extends Freshness {
+  items: CalendarEntry[]
+}
+
+const LONGEST_DAYS = 93
+const USUAL_DAYS = 31
+
+async function schedules({ fleet, range }: CalendarView): Promise<CalendarEntry[]> {
+  if (fleet.hasAgendaFor(range)) return fleet.agenda.filter((entry) => overlapsRange(entry, range))
+  let entries: CalendarEntry[] = []
+  for (const site of fleet.sites) {
+    entries = mergeEntries([...entries, ...entriesOf(surveyOf(site), range)])
+    await yieldToRequests()
+  }
+  return entries
+}
+
+/** Where the calendar's entries come from. A new source also needs its label in `CALENDAR_SOURCES`. */
+const SOURCES: readonly ((view: CalendarView) => Promise<CalendarEntry[]>)[] = [schedules]
+
+/** In order of their starts. */
+export async function calendarEntries(view: CalendarView): Promise<CalendarEntry[]> {
+  return mergeEntries((await Promise.all(SOURCES.map((source) => source(view)))).flat())
+}
+
+export async function getCalendar(
+  runtime: Runtime,
+  actor: Actor,
+  query: FleetQuery & Partial<TimeRange>,
+): Promise<Calendar> {
+  const { from = new Date(), to = new Date(from.getTime() + USUAL_DAYS * DAY) } = query
+  if (!(to > from && to.getTime() - from.getTime() <= LONGEST_DAYS * DAY)) {
+    throw invalid([{ path: 'to', message: `The end must come after the start, by at most ${LONGEST_DAYS} days.` }])
+  }
+  const look = await lookAtFleet(runtime, actor, query)
+  return {
+    items: await calendarEntries({ runtime, actor, fleet: look.fleet, range: { from, to } }),
+    ...freshnessOf(look),
+  }
+}

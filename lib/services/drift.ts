@@ -1,0 +1,99 @@
+import type { Actor, Role } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import { sameJson } from '@/lib/common/json'
+import type { FieldChange, Plan } from '@/lib/common/plan'
+import { listed, quoted } from '@/lib/common/words'
+import { specSetting } from '@/lib/inventory/drift/specs'
+import { accepting } from '@/lib/inventory/drift/track'
+import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
+import type { Site, Tracked } from '@/lib/inventory/site'
+import { reviseSite } from '@/lib/inventory/sync/rebuild'
+import { checkedRef } from '@/lib/resources/manifest/address'
+import { compareSpecs } from '@/lib/resources/model/compare'
+import type { LiveResource } from '@/lib/resources/model/kind'
+import type { Ref } from '@/lib/resources/model/ref'
+import { kindNamed } from '@/lib/resources/registry'
+import type { Runtime } from '@/lib/runtime'
+import { baselinesOf, updateBaselines } from '@/lib/store/baselines'
+import { addEvents } from '@/lib/store/resource-events'
+import { requireAccess } from './access'
+import { lookAtFleet } from './fleet'
+import { planInput } from './plans'
+
+/** The resource that an id names, if the actor has the role in its project. */
+export function refFor(runtime: Runtime, actor: Actor, role: Role, id: string): Ref {
+  const ref = checkedRef(id)
+  requireAccess(runtime, actor, role, ref ? [ref.project] : [])
+  if (!ref) throw new AppError('not_found', `There is no resource ${quoted(id)}.`)
+  return ref
+}
+
+function trackedIn(site: Site | undefined, { id }: Ref): Tracked | undefined {
+  return site?.resources.find((resource) => resource.id === id)
+}
+
+function driftedIn(site: Site | undefined, ref: Ref): Tracked {
+  const tracked = trackedIn(site, ref)
+  if (tracked?.deleted ?? tracked?.drift.length) return tracked
+  throw new AppError('conflict', `${ref.name} has no drift: it is as Plumbline last applied it, or was never applied.`)
+}
+
+/** The cache's record of a resource that was just read, or found missing. If the two differ, the cache catches up first. */
+export async function trackedAs(
+  runtime: Runtime,
+  actor: Actor,
+  id: string,
+  live: LiveResource | undefined,
+): Promise<Tracked | undefined> {
+  const ref = refFor(runtime, actor, 'viewer', id)
+  const look = async (refresh: boolean): Promise<Tracked | undefined> =>
+    trackedIn((await lookAtFleet(runtime, actor, { project: ref.project, refresh })).fleet.sites[0], ref)
+  const cached = await look(false)
+  return sameJson(cached?.deleted ? undefined : cached?.spec, live?.spec) ? cached : look(true)
+}
+
+/** Takes the live state as the one that is wanted. With `seen`, only if the drift is still that. Nothing is sent to Google. */
+export async function acceptDrift(
+  runtime: Runtime,
+  actor: Actor,
+  id: string,
+  seen?: readonly Pick<FieldChange, 'path' | 'after'>[],
+): Promise<void> {
+  const { store } = runtime
+  const ref = refFor(runtime, actor, 'operator', id)
+  await lookAtFleet(runtime, actor, { project: ref.project })
+  await reviseSite(store, ref.project, async (site) => {
+    const tracked = driftedIn(site, ref)
+    const values = (fields: NonNullable<typeof seen>): unknown => fields.map(({ path, after }) => [path, after])
+    if (seen && !sameJson(values(seen), values(tracked.drift))) {
+      throw new AppError('conflict', `${ref.name} has changed again since you looked. Reload, and read the drift anew.`)
+    }
+    const before = await baselinesOf(store, ref.project)
+    const [after, baseline] = [new Map(before), before.get(ref.id)]
+    if (baseline && !tracked.deleted) after.set(ref.id, accepting(baseline, tracked, tracked.drift))
+    else after.delete(ref.id)
+    await updateBaselines(store, before, after)
+    const fields = tracked.deleted ? [] : tracked.drift
+    await addEvents(store, [{ resourceId: ref.id, type: 'accepted', fields, actor: actor.email, at: new Date() }])
+  })
+}
+
+/** Previews setting the drifted fields back, or making again a resource that was deleted elsewhere. */
+export async function planRestore(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
+  const ref = refFor(runtime, actor, 'operator', id)
+  const { fleet } = await lookAtFleet(runtime, actor, { project: ref.project, refresh: true })
+  const { spec, deleted } = driftedIn(fleet.sites[0], ref)
+  const wanted = (await baselinesOf(runtime.store, ref.project)).get(ref.id)?.wanted ?? {}
+  const { target, differences } = compareSpecs(kindNamed(ref.kind), spec, wanted)
+  if (deleted)
+    return planInput(runtime, actor, { manifests: [{ manifest: manifestFor(ref, portableSpec(ref, target)) }] })
+
+  const fixed = differences.filter(({ rule }) => !rule || rule.by === 'never')
+  const fields = differences.filter((difference) => !fixed.includes(difference)).map(({ change }) => change)
+  const message = `Plumbline has no call that sets ${listed(fixed.map(({ change }) => change.label))} back. Accept that drift, or use Google's own tools.`
+  if (fields.length === 0) throw new AppError('conflict', message)
+  return planInput(runtime, actor, {
+    manifests: [{ manifest: manifestFor(ref, specSetting(fields, target)) }],
+    warnings: fixed.length > 0 ? [{ message, resource: ref.id }] : [],
+  })
+}

@@ -1,0 +1,78 @@
+import pLimit from 'p-limit'
+import type { Actor } from '@/lib/common/actor'
+import { AppError, invalid } from '@/lib/common/errors'
+import { listed } from '@/lib/common/words'
+import { copyAt, type Copy } from '@/lib/inventory/clone'
+import { asComments, exportManifests, outermost, toYaml, type Exported } from '@/lib/inventory/export'
+import { gapWarnings } from '@/lib/inventory/gaps'
+import { manifestFor } from '@/lib/inventory/manifests'
+import { surveyProject } from '@/lib/inventory/sync/survey'
+import type { Place } from '@/lib/resources/model/ref'
+import { KINDS } from '@/lib/resources/registry'
+import type { Runtime } from '@/lib/runtime'
+import { writeTerraform } from '@/lib/terraform'
+import { cloudFor } from './cloud'
+import { kindAsked, projectsAsked } from './fleet'
+import { getResource, listProjects } from './resources'
+
+export const EXPORT_FORMATS = ['yaml', 'json', 'terraform'] as const
+export type ExportFormat = (typeof EXPORT_FORMATS)[number]
+
+export interface ExportQuery {
+  project?: string
+  kind?: string
+  /** One resource, in place of `project` and `kind`. */
+  id?: string
+  format: ExportFormat
+}
+
+interface Gathered {
+  resources: Exported[]
+  /** What is left out, and why. */
+  notes: string[]
+}
+
+const PROJECTS_AT_ONCE = 4
+
+/** An API that is off holds nothing to export. Any other gap would make the export silently incomplete. */
+async function gatherProject(runtime: Runtime, actor: Actor, project: string, kinds: string[]): Promise<Gathered> {
+  const survey = await surveyProject(cloudFor(runtime, actor), project, kinds)
+  const warnings = gapWarnings(survey)
+  const unread = warnings.find(({ cause }) => cause !== 'api-disabled')
+  if (unread) throw new AppError('google_error', `The export would be incomplete. ${unread.message}`)
+  const inDoubt = survey.resources
+    .filter(({ kind, spec }) => kind === 'ResourcePolicy' && !spec.attachments)
+    .map(({ name }) => name)
+  const notes = inDoubt.length > 0 ? [`The attachments of ${listed(inDoubt)} in ${project} could not be read.`] : []
+  const order = ({ kind, id }: Exported): string => `${kinds.indexOf(kind)} ${id}`
+  const resources = survey.resources.sort((a, b) => (order(a) < order(b) ? -1 : 1))
+  return { resources, notes: [...warnings.map(({ message }) => message), ...notes] }
+}
+
+async function gather(runtime: Runtime, actor: Actor, { id, project, kind }: ExportQuery): Promise<Gathered[]> {
+  if (id) {
+    if (project || kind) throw invalid([{ path: 'id', message: 'Give either id, or project and kind.' }])
+    const { ref, spec } = await getResource(runtime, actor, id)
+    return [{ resources: [{ ...ref, spec }], notes: [] }]
+  }
+  const projects = projectsAsked(runtime, actor, project) ?? (await listProjects(runtime, actor)).map((one) => one.id)
+  const kinds = [kindAsked(kind) ?? KINDS].flat().map(({ name }) => name)
+  const limit = pLimit(PROJECTS_AT_ONCE)
+  return Promise.all(projects.toSorted().map((one) => limit(() => gatherProject(runtime, actor, one, kinds))))
+}
+
+/** Live resources as text that plans to no change. */
+export async function exportResources(runtime: Runtime, actor: Actor, query: ExportQuery): Promise<string> {
+  const gathered = await gather(runtime, actor, query)
+  const resources = gathered.flatMap((one) => one.resources)
+  if (query.format === 'json') return `${JSON.stringify(exportManifests(resources), null, 2)}\n`
+  const notes = asComments(gathered.flatMap((one) => one.notes))
+  if (query.format === 'yaml') return notes + toYaml(exportManifests(resources))
+  return notes + writeTerraform(outermost(resources).map((resource) => manifestFor(resource, resource.spec)))
+}
+
+/** The settings with which to make a copy of a live resource. */
+export async function copyResource(runtime: Runtime, actor: Actor, id: string, place: Place): Promise<Copy> {
+  const { ref, spec } = await getResource(runtime, actor, id)
+  return copyAt(ref, spec, place)
+}

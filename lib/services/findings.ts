@@ -1,0 +1,108 @@
+import type { Actor } from '@/lib/common/actor'
+import { AppError, invalid } from '@/lib/common/errors'
+import { FINDING_TITLES, type Finding, type RuleName } from '@/lib/common/finding'
+import type { Plan } from '@/lib/common/plan'
+import { listed, quoted } from '@/lib/common/words'
+import { fixOf, projectOfFinding } from '@/lib/inventory/findings'
+import { surveyOf, type Site } from '@/lib/inventory/site'
+import { reviseSite } from '@/lib/inventory/sync/rebuild'
+import { projectFault } from '@/lib/resources/manifest/address'
+import type { Runtime } from '@/lib/runtime'
+import { removeDismissal, saveDismissal } from '@/lib/store/dismissals'
+import { requireAccess } from './access'
+import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+import { createPlan } from './plans'
+
+export interface FindingQuery extends FleetQuery {
+  rule?: string
+  /** Those about this resource, or in which it has a part. */
+  resource?: string
+  /** The dismissed ones, in place of the open ones. */
+  dismissed?: boolean
+  /** Unset: all. */
+  pageSize?: number
+  pageToken?: string
+}
+
+export interface FindingPage extends Freshness {
+  items: Finding[]
+  nextPageToken?: string
+  /** For each rule, whatever the query's `rule` and `resource`. */
+  counts: { rule: RuleName; count: number }[]
+}
+
+const LONGEST_REASON = 1000
+
+/** The most urgent first. */
+export async function listFindings(runtime: Runtime, actor: Actor, query: FindingQuery): Promise<FindingPage> {
+  const { rule, resource, pageSize = Infinity, pageToken = '0' } = query
+  if (rule && !Object.hasOwn(FINDING_TITLES, rule)) {
+    const rules = listed(Object.keys(FINDING_TITLES), 'or', Infinity)
+    throw invalid([{ path: 'rule', message: `There is no rule ${quoted(rule)}. Use ${rules}.` }])
+  }
+  if (!/^\d{1,9}$/.test(pageToken))
+    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
+  const look = await lookAtFleet(runtime, actor, query)
+  const which = query.dismissed ? 'dismissed' : 'open'
+  const found = look.fleet
+    .findings(which)
+    .filter(
+      (finding) =>
+        (!rule || finding.rule === rule) &&
+        (!resource || finding.resource === resource || finding.related.includes(resource)),
+    )
+  const end = Number(pageToken) + pageSize
+  return {
+    items: found.slice(Number(pageToken), end),
+    nextPageToken: end < found.length ? String(end) : undefined,
+    counts: look.fleet.tally(which).map(({ first, count }) => ({ rule: first.rule, count })),
+    ...freshnessOf(look),
+  }
+}
+
+function gone(): never {
+  throw new AppError('not_found', 'There is no such finding. It may have been put right meanwhile.')
+}
+
+function projectToChange(runtime: Runtime, actor: Actor, findingId: string): string {
+  const project = projectOfFinding(findingId)
+  requireAccess(runtime, actor, 'operator', [project])
+  return projectFault(project) ? gone() : project
+}
+
+function findingIn(site: Site | undefined, id: string): Finding {
+  return site?.findings.find((finding) => finding.id === id) ?? gone()
+}
+
+export async function dismissFinding(runtime: Runtime, actor: Actor, id: string, reason: string): Promise<void> {
+  const project = projectToChange(runtime, actor, id)
+  if (!reason.trim()) throw invalid([{ path: 'reason', message: 'Say why, for whoever wonders later.' }])
+  if (reason.length > LONGEST_REASON)
+    throw invalid([{ path: 'reason', message: 'A reason has at most 1,000 characters.' }])
+  await reviseSite(runtime.store, project, async (site) => {
+    const findingId = findingIn(site, id).id
+    await saveDismissal(runtime.store, {
+      project,
+      findingId,
+      reason: reason.trim(),
+      actor: actor.email,
+      at: new Date(),
+    })
+  })
+}
+
+export async function reopenFinding(runtime: Runtime, actor: Actor, id: string): Promise<void> {
+  const project = projectToChange(runtime, actor, id)
+  await reviseSite(runtime.store, project, (site) => removeDismissal(runtime.store, project, findingIn(site, id).id))
+}
+
+/** Previews a finding's fix. The project is read afresh, since a fix may name a whole list, such as attachments. */
+export async function planFix(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
+  const project = projectToChange(runtime, actor, id)
+  const { fleet } = await lookAtFleet(runtime, actor, { project, refresh: true })
+  const [site = gone()] = fleet.sites
+  const { message } = findingIn(site, id)
+  const resources = fixOf(surveyOf(site), new Date(), id)
+  if (!resources) throw new AppError('conflict', `Plumbline has no fix to offer for this. ${message}`)
+  return createPlan(runtime, actor, { resources })
+}

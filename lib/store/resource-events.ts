@@ -1,0 +1,38 @@
+import { and, arrayContains, desc, eq, gt, isNotNull, isNull, or } from 'drizzle-orm'
+import type { Store } from '.'
+import { inBatches } from './batches'
+import { resourceEvents } from './schema/inventory'
+import { runResources, runs } from './schema/runs'
+
+export type ResourceEvent = Omit<typeof resourceEvents.$inferInsert, 'position'>
+
+export function addEvents(store: Store, events: readonly ResourceEvent[]): Promise<void> {
+  return inBatches(events, (batch) => store.db.insert(resourceEvents).values(batch))
+}
+
+/** Newest first. */
+export function eventsOf(store: Store, resourceId: string, limit: number): Promise<ResourceEvent[]> {
+  return store.db
+    .select()
+    .from(resourceEvents)
+    .where(eq(resourceEvents.resourceId, resourceId))
+    .orderBy(desc(resourceEvents.at), desc(resourceEvents.position))
+    .limit(limit)
+}
+
+/** For each resource that a run has worked on since a time, when the last such run ended: `Infinity` if it hasn't. */
+export async function lastRunEnds(store: Store, project: string, since: Date): Promise<Map<string, number>> {
+  const rows = await store.db
+    .select({ id: runResources.resourceId, endedAt: runs.endedAt })
+    .from(runs)
+    .innerJoin(runResources, eq(runResources.runId, runs.id))
+    .where(
+      and(
+        arrayContains(runs.projects, [project]),
+        isNotNull(runs.admittedAt),
+        or(isNull(runs.endedAt), gt(runs.endedAt, since)),
+      ),
+    )
+    .orderBy(runs.endedAt)
+  return new Map(rows.map(({ id, endedAt }) => [id, endedAt?.getTime() ?? Infinity]))
+}
