@@ -14,7 +14,7 @@ export function scalarInWords(value: string | number | boolean, field?: Field): 
     return value !== (control?.type === 'toggle' && control.inverted === true) ? 'On' : 'Off'
   if (control?.type === 'number' && control.unit) return `${value} ${control.unit}`
   const options = control?.type === 'choice' || control?.type === 'choices' ? control.options : []
-  return options.find((option) => option.value === value)?.label ?? String(value)
+  return options.find((option) => option.value === String(value))?.label ?? String(value)
 }
 
 function Entries({ object, columns = [] }: { object: JsonObject; columns?: readonly Field[] }): ReactNode {
@@ -35,6 +35,7 @@ function Entries({ object, columns = [] }: { object: JsonObject; columns?: reado
 export function Value({ value, field }: { value: Json | undefined; field?: Field }): ReactNode {
   if (value == null) return <Absent>Not set</Absent>
   if (value === '') return <Absent>Empty</Absent>
+  if (field?.inWords) return field.inWords(value)
   if (typeof value !== 'object') {
     if (typeof value === 'string' && field?.control.type === 'instant' && Date.parse(value)) return <Time at={value} />
     return scalarInWords(value, field)

@@ -9,10 +9,10 @@ import { Notice } from '@/components/ui/notice'
 import { Page, PageHeader, type Crumb } from '@/components/ui/page'
 import { Card, Panel } from '@/components/ui/panel'
 import { Property, PropertyList } from '@/components/ui/property-list'
-import { Elapsed, formatDuration, Time } from '@/components/ui/time'
+import { Elapsed, Time } from '@/components/ui/time'
 import { counted, listed } from '@/lib/common/words'
 import { lastSegment } from '@/lib/resources/model/ref'
-import { describeFilter, describeRollout } from '@/lib/resources/patch-deployment/describe'
+import { describeDuration, describeFilter, describeRollout } from '@/lib/resources/patch-deployment/describe'
 import type { VmPhase } from '@/lib/resources/patch-deployment/job-progress'
 import type { JobDetails } from '@/lib/resources/patch-deployment/jobs'
 import { JobStatus, vmTally } from './job-status'
@@ -117,9 +117,7 @@ export function JobView({ initial, crumbs }: { initial: JobDetails; crumbs: Crum
             <Property label="VMs">{describeFilter(instanceFilter)}</Property>
             <Property label="Rollout">{describeRollout(rollout)}</Property>
             <Property label="Reboot">{REBOOTS[patchConfig?.rebootConfig ?? ''] ?? 'If needed'}</Property>
-            <Property label="Time limit">
-              {duration ? formatDuration(Number.parseFloat(duration) * 1000) : 'None'}
-            </Property>
+            <Property label="Time limit">{duration ? describeDuration(duration) : 'None'}</Property>
             {description && <Property label="Description">{description}</Property>}
             <Property label="Job id">
               <code>{uuid}</code>

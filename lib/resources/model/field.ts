@@ -67,6 +67,8 @@ export interface Field {
   schema: ZodType<Json>
   /** The one spelling of a value. It is applied to the user's value and to Google's alike, and must accept both. */
   canonical?: (value: Json, place: Place) => Json
+  /** How pages show a value whose JSON reads poorly, such as `{}` for midnight. */
+  inWords?: (value: Json) => string
   /** What Google assumes when the field is not set. */
   serverDefault?: Json
   /** `false`, `0`, `""`, `[]` or `{}` differs from not set. Otherwise, with no `serverDefault`, they compare equal. */

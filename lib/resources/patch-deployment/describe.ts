@@ -63,3 +63,10 @@ export function describeRollout(rollout: PatchRollout | undefined): string {
   const budget = fixed ? `${counted(fixed, 'VM')} per zone` : `${percent ?? 0}% of a zone's VMs`
   return `${rollout.mode === 'ZONE_BY_ZONE' ? 'Zone by zone' : 'All zones together'}, ${budget} at a time`
 }
+
+/** "90 minutes" for `5400s`, in the largest unit that is exact. */
+export function describeDuration(duration: string): string {
+  const seconds = Number.parseFloat(duration)
+  if (seconds % 60 !== 0) return `${seconds} seconds`
+  return seconds % 3600 === 0 ? counted(seconds / 3600, 'hour') : counted(seconds / 60, 'minute')
+}

@@ -2,6 +2,7 @@ import type { JsonObject } from '@/lib/common/json'
 import { field } from '../model/builders'
 import type { Alternatives, Field } from '../model/field'
 import { IN_PLACE } from './calls'
+import { describeDuration } from './describe'
 
 const common = { section: 'rollout', change: IN_PLACE }
 const hasRollout = (spec: JsonObject): boolean => spec.rollout != null
@@ -76,6 +77,7 @@ export const rolloutFields: Field[] = [
     help: 'The job times out after this long; a step under way still finishes. Unset: no limit.',
     control: { type: 'custom', name: 'duration-minutes' },
     check: checkDuration,
+    inWords: (text) => describeDuration(String(text)),
     spelling: (text) =>
       SECONDS.test(text)
         ? `${Number(text.slice(0, -1))

@@ -1,10 +1,10 @@
-import type { JsonObject } from '@/lib/common/json'
+import { isObject, type JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { field } from '../model/builders'
 import type { Alternatives, Field } from '../model/field'
 import { checkTimeZone, suggestTimeZones, timeZoneNamed } from '../time-zones'
 import { IN_PLACE } from './calls'
-import { dayName, ORDINALS } from './describe'
+import { clockTime, dayName, ORDINALS } from './describe'
 import { WEEKDAYS } from './schedule'
 
 const common = { section: 'schedule', change: IN_PLACE }
@@ -67,6 +67,7 @@ export const scheduleFields: Field[] = [
     help: '1 to 31, or -1 for the last day. A month without that day is skipped.',
     min: -1,
     max: 31,
+    inWords: (day) => (day === -1 ? 'The last' : String(day)),
     check: (day) => (day === 0 ? 'must be 1 to 31, or -1 for the last day.' : undefined),
     ...common,
   }),
@@ -97,7 +98,7 @@ export const scheduleFields: Field[] = [
     help: 'Moves the run this many days later, or earlier if negative. It may cross into another month.',
     min: -30,
     max: 30,
-    unit: 'days',
+
     serverDefault: 0,
     ...common,
   }),
@@ -106,6 +107,7 @@ export const scheduleFields: Field[] = [
     label: 'Time of day',
     help: 'Wall-clock time in the time zone, so it follows daylight saving.',
     control: { type: 'custom', name: 'time-of-day' },
+    inWords: (time) => clockTime(isObject(time) ? time : {}),
     presenceMatters: true,
     required: true,
     ...common,
