@@ -104,6 +104,9 @@ function evaluateAll(
     diagnostics.warn([...found.unmanaged.values()][0], message)
   }
   if (diagnostics.problems.length === 0) warnOfStrayValues(reading)
+  if (diagnostics.problems.length === 0 && found.instances === 0 && input.files.length > 0) {
+    diagnostics.warn(undefined, 'These Terraform files declare no resource that Plumbline manages.')
+  }
   return resultOf(drafts ?? [], diagnostics, unmanaged)
 }
 

@@ -1,6 +1,7 @@
 import type { Hints } from '@/lib/common/hints'
 import type { JsonObject } from '@/lib/common/json'
 import { flagAt, isWithin, listAt, objectsAt, textAt, without } from '@/lib/common/paths'
+import { DEFAULT_POOL } from '@/lib/resources/gke/api'
 import { lastSegment, regionOf } from '@/lib/resources/model/ref'
 import type { Diagnostics } from '../diagnostics'
 import { clusterTable } from '../tables/cluster'
@@ -9,8 +10,6 @@ import { attachmentTables, resourcePolicyTable } from '../tables/resource-policy
 import { below } from './fields'
 import { locate } from './read-block'
 import { ADDRESS_KEYS, type Draft, type ResourceTable } from './table'
-
-const DEFAULT_POOL = 'default-pool'
 
 /**
  * Terraform and manifests cut resources differently. An attachment belongs to its policy's manifest, and a pool
@@ -112,16 +111,18 @@ const DEFAULT_POOL_FIELDS = { nodeConfig: 'config', initialNodeCount: 'initialNo
 function needsDefaultPoolListed({ values }: Draft): boolean {
   return (
     values.nodeVersion !== undefined ||
-    (values.nodePools !== undefined && (values.nodeConfig ?? values.initialNodeCount) !== undefined)
+    (listAt(values, 'nodePools').length > 0 && (values.nodeConfig ?? values.initialNodeCount) !== undefined)
   )
 }
 
 function listDefaultPool(cluster: Draft): void {
+  const isRemoved = cluster.hints.addsTo?.some(({ removes }) => removes)
   const fields = Object.entries(DEFAULT_POOL_FIELDS)
   const entry = Object.fromEntries(
     fields.flatMap(([from, to]) => (cluster.values[from] === undefined ? [] : [[to, cluster.values[from]]])),
   )
   cluster.values = without(cluster.values, ...Object.keys(DEFAULT_POOL_FIELDS))
+  if (isRemoved) return
   const base = append(cluster, 'nodePools', { name: DEFAULT_POOL, ...entry })
   ;(cluster.hints.whileTheyExist ??= []).push(base)
   carry(cluster, cluster, (path) => {
@@ -155,20 +156,18 @@ function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
 
   if (removesDefault) {
     leaveOut(
-      'nodeConfig',
-      'node_config is left out: it describes the default pool, which remove_default_node_pool removes.',
-    )
-    leaveOut(
       'nodeVersion',
       "node_version is left out: it is the default pool's, which remove_default_node_pool removes.",
     )
-    cluster.values = { ...without(cluster.values, 'initialNodeCount'), nodePools: pools }
+    cluster.values = { ...cluster.values, nodePools: pools }
     unlistPool(
       cluster,
       pools.findIndex(({ name }) => name === DEFAULT_POOL),
     )
     const source = cluster.sources.get('removeDefaultNodePool')
     if (source && pools.length === 0) cluster.sources.set('nodePools', source)
+    // They describe only the pool that GKE makes with the cluster and that is then removed.
+    ;(cluster.hints.creationOnly ??= []).push('nodeConfig', 'initialNodeCount')
     const removes = cluster.hints.creationOnly?.includes('removeDefaultNodePool') ? [] : [DEFAULT_POOL]
     cluster.hints.addsTo = [{ path: 'nodePools', removes }]
   } else if (pools.length > 0) {

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '@/lib/common/json'
-import { valueAt, without } from '@/lib/common/paths'
+import { valueAt, without, withValue } from '@/lib/common/paths'
 import type { Item } from '../hcl/print'
-import { below, isMapped, pathOf, type Argument, type BlockField } from './fields'
+import { below, isMapped, pathOf, type Argument, type BlockField, type Field } from './fields'
 
 const ZERO: Record<Argument['type'], Json> = { string: '', number: 0, bool: false, strings: [], numbers: [], map: {} }
 
@@ -23,10 +23,11 @@ export class BlockWriter {
     for (const [name, inner] of Object.entries(field.fields)) {
       if (!isMapped(inner) || inner.legacy) continue
       const path = pathOf(name, inner)
-      const value = valueAt(values, path) ?? undefined
+      // From what is left, since one argument's path may lie within a later one's.
+      const value = path ? (valueAt(rest, path) ?? undefined) : partFor(inner, rest)
       const written =
         inner.kind === 'block' ? this.blocks(name, inner, value, below(base, path)) : this.argument(name, inner, value)
-      rest = without(rest, path)
+      if (value !== undefined) rest = without(rest, ...pathsOf(name, inner))
       saysSomething ||= written.length > 0
       this.needsBeta ||= written.length > 0 && inner.beta === true
       items.push(
@@ -43,6 +44,9 @@ export class BlockWriter {
     if (given === undefined) return field.onByDefault && this.isLive ? [{ name, value: false }] : []
     const value = field.write ? field.write(given) : given
     if (value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0))
+      return []
+    // It means unset, and the provider refuses it.
+    if (typeof value === 'string' && !field.required && /^[A-Z_]+_UNSPECIFIED$/.test(value) && name !== 'description')
       return []
     // Google spells 64-bit integers as strings.
     const isDigits = field.type === 'number' && typeof value === 'string' && Number.isSafeInteger(Number(value))
@@ -63,6 +67,17 @@ export class BlockWriter {
       return items ? [{ name, items }] : []
     })
   }
+}
+
+/** The paths that a field takes from its parent: several, for a block that has no object of its own. */
+function pathsOf(name: string, field: Field): string[] {
+  if (!isMapped(field)) return []
+  const path = pathOf(name, field)
+  return field.kind === 'block' && !path ? Object.entries(field.fields).flatMap((inner) => pathsOf(...inner)) : [path]
+}
+
+function partFor(field: Field, values: JsonObject): JsonObject {
+  return pathsOf('', field).reduce((part, path) => withValue(part, path, valueAt(values, path)), {})
 }
 
 function pathsWithValues(value: Json | undefined, path: string): string[] {

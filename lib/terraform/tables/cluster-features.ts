@@ -120,7 +120,7 @@ export const clusterFeatureFields: Fields = {
   logging_service: service('logging'),
   monitoring_service: service('monitoring'),
   enable_legacy_abac: resets(at('legacyAbac.enabled', bool)),
-  enable_shielded_nodes: at('shieldedNodes.enabled', { ...bool, onByDefault: true }),
+  enable_shielded_nodes: at('shieldedNodes.enabled', bool),
   enable_kubernetes_alpha: bool,
   enable_tpu: bool,
   addons_config: addonsConfig,

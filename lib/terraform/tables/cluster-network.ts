@@ -1,6 +1,15 @@
 import { without } from '@/lib/common/paths'
 import {
+  AUTHORIZED,
+  CONTROL_PLANE_RANGE,
+  IP_ENDPOINTS,
+  PRIVATE_NODES,
+  PUBLIC_ENDPOINT,
+} from '@/lib/resources/cluster/paths'
+import {
   at,
+  converted,
+  unlessDefault,
   block,
   blocks,
   bool,
@@ -40,19 +49,13 @@ const ipAllocationPolicy = block(
   },
   {
     presenceMatters: true,
-    read: (policy) =>
-      policy.useIpAliases === false ? { ...policy, useRoutes: true } : { ...policy, useIpAliases: true },
-    // Google answers with every range under two names; the provider takes a range by its name or its addresses.
-    write: (policy) =>
-      policy.useRoutes
-        ? undefined
-        : without(
-            policy,
-            ...['useIpAliases', 'clusterIpv4Cidr', 'servicesIpv4Cidr', 'nodeIpv4Cidr'],
-            ...(policy.clusterSecondaryRangeName || policy.servicesSecondaryRangeName
-              ? ['clusterIpv4CidrBlock', 'servicesIpv4CidrBlock']
-              : []),
-          ),
+    read: (policy) => ({ useIpAliases: true, ...policy }),
+    // The provider takes a range by its name or by its addresses.
+    write: (policy) => {
+      if (policy.useIpAliases === false) return undefined
+      const hasNames = policy.clusterSecondaryRangeName ?? policy.servicesSecondaryRangeName
+      return without(policy, 'useIpAliases', ...(hasNames ? ['clusterIpv4CidrBlock', 'servicesIpv4CidrBlock'] : []))
+    },
   },
 )
 
@@ -87,23 +90,33 @@ export const clusterNetworkFields: Fields = {
   network_performance_config: at('networkConfig.networkPerformanceConfig', networkPerformance),
   service_external_ips_config: at('networkConfig.serviceExternalIpsConfig', enabled),
   network_policy: resets(block({ enabled: required(bool), provider: text }), 'enabled'),
-  private_cluster_config: block({
-    enable_private_nodes: bool,
-    enable_private_endpoint: bool,
-    master_ipv4_cidr_block: text,
-    private_endpoint_subnetwork: text,
-    master_global_access_config: enabled,
-    peering_name: output,
-    private_endpoint: output,
-    public_endpoint: output,
-  }),
+  // Google has moved these settings; the provider keeps them in their old block.
+  private_cluster_config: at(
+    '',
+    block({
+      enable_private_nodes: at(PRIVATE_NODES, unlessDefault(bool, false)),
+      enable_private_endpoint: at(
+        PUBLIC_ENDPOINT,
+        converted(bool, { read: (isPrivate) => !isPrivate, write: (isPublic) => (isPublic ? undefined : true) }),
+      ),
+      master_ipv4_cidr_block: at(CONTROL_PLANE_RANGE, text),
+      private_endpoint_subnetwork: at(`${IP_ENDPOINTS}.privateEndpointSubnetwork`, text),
+      master_global_access_config: at(
+        '',
+        block({ enabled: at(`${IP_ENDPOINTS}.globalAccess`, unlessDefault(bool, false)) }),
+      ),
+      peering_name: output,
+      private_endpoint: output,
+      public_endpoint: output,
+    }),
+  ),
   master_authorized_networks_config: block(
     {
       gcp_public_cidrs_access_enabled: bool,
       private_endpoint_enforcement_enabled: bool,
       cidr_blocks: resets(blocks({ cidr_block: text, display_name: text })),
     },
-    { sets: 'enabled' },
+    { path: AUTHORIZED, sets: 'enabled' },
   ),
   control_plane_endpoints_config: block({
     dns_endpoint_config: block({
@@ -112,10 +125,10 @@ export const clusterNetworkFields: Fields = {
       enable_k8s_tokens_via_dns: bool,
       endpoint: output,
     }),
-    ip_endpoints_config: block({ enabled: { ...bool, onByDefault: true } }),
+    ip_endpoints_config: block({ enabled: unlessDefault(bool, true) }),
   }),
-  private_cluster: legacy(at('privateClusterConfig.enablePrivateNodes', bool)),
-  master_ipv4_cidr_block: legacy(at('privateClusterConfig.masterIpv4CidrBlock', text)),
+  private_cluster: legacy(at(PRIVATE_NODES, bool)),
+  master_ipv4_cidr_block: legacy(at(CONTROL_PLANE_RANGE, text)),
   services_ipv4_cidr: output,
   tpu_ipv4_cidr_block: output,
 }

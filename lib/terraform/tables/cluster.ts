@@ -1,5 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
-import { flagAt, listAt, objectAt, textAt, textsAt, without, withValue } from '@/lib/common/paths'
+import { flagAt, listAt, textAt, textsAt, valueAt, without, withValue } from '@/lib/common/paths'
+import { POD_BLOCK, VPC_NATIVE } from '@/lib/resources/cluster/paths'
+import { inCurrentTerms } from '@/lib/resources/cluster/spec'
 import { isZone } from '@/lib/resources/model/ref'
 import {
   at,
@@ -32,6 +34,7 @@ const DECIDED_BY_AUTOPILOT = [
   'defaultMaxPodsConstraint',
   'networkConfig.enableIntraNodeVisibility',
   'networkPolicy',
+  'shieldedNodes',
   'workloadIdentityConfig',
 ]
 
@@ -72,33 +75,29 @@ function readCluster({ networkingMode, ...cluster }: JsonObject, notes: Notes): 
   // Terraform lists a zonal cluster's other zones; Google wants its own zone among them.
   if (cluster.locations && isZone(location))
     result = { ...result, locations: [...new Set([location, ...textsAt(cluster, 'locations')])] }
-  if (networkingMode === 'VPC_NATIVE') result = withValue(result, 'ipAllocationPolicy.useIpAliases', true)
-  else if (networkingMode === 'ROUTES')
-    result = {
-      ...result,
-      ipAllocationPolicy: { ...without(objectAt(result, 'ipAllocationPolicy') ?? {}, 'useIpAliases'), useRoutes: true },
-    }
+  if (networkingMode === 'VPC_NATIVE' || networkingMode === 'ROUTES')
+    result = withValue(result, VPC_NATIVE, networkingMode === 'VPC_NATIVE')
   else if (networkingMode) notes.problem('networking_mode must be "VPC_NATIVE" or "ROUTES".', 'networkingMode')
   return result
 }
 
-function writeCluster(cluster: JsonObject): JsonObject {
+function writeCluster(given: JsonObject): JsonObject {
+  const cluster = inCurrentTerms(given)
   const isAutopilot = flagAt(cluster, 'autopilot.enabled')
-  const usesRoutes = flagAt(cluster, 'ipAllocationPolicy.useRoutes')
+  const usesRoutes = valueAt(cluster, VPC_NATIVE) === false
   const repeated = [
     'initialClusterVersion',
     'maintenancePolicy.resourceVersion',
     // Google reports each of these under an old and a new name, and refuses a request that holds both.
     ...(listAt(cluster, 'loggingConfig.componentConfig.enableComponents').length > 0 ? ['loggingService'] : []),
     ...(listAt(cluster, 'monitoringConfig.componentConfig.enableComponents').length > 0 ? ['monitoringService'] : []),
-    ...(cluster.ipAllocationPolicy && !usesRoutes ? ['clusterIpv4Cidr'] : []),
     ...(isAutopilot ? DECIDED_BY_AUTOPILOT : []),
   ]
   return {
     ...without(cluster, ...repeated),
     minMasterVersion: cluster.minMasterVersion ?? cluster.initialClusterVersion,
     locations: textsAt(cluster, 'locations').filter((zone) => zone !== cluster.location),
-    ...(usesRoutes && { networkingMode: 'ROUTES' }),
+    ...(usesRoutes && { networkingMode: 'ROUTES', clusterIpv4Cidr: valueAt(cluster, POD_BLOCK) }),
   }
 }
 
@@ -107,6 +106,7 @@ export const clusterTable: ResourceTable = {
   kind: 'Cluster',
   location: 'location',
   neverImported: ['initial_node_count', 'min_master_version', 'remove_default_node_pool'],
+  otherNames: { [VPC_NATIVE]: 'networking_mode' },
   body: block(
     {
       name: text,

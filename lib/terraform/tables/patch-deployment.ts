@@ -27,7 +27,7 @@ const script = block({
 const step = resets(block({ linux_exec_step_config: resets(script), windows_exec_step_config: resets(script) }))
 
 function packageManager(fields: Fields): BlockField {
-  return resets(block(fields, { presenceMatters: true }))
+  return resets(block(fields))
 }
 
 const recurringSchedule = block(

@@ -44,7 +44,13 @@ export const resourcePolicyTable: ResourceTable = {
       }),
       retention_policy: resets(block({ max_retention_days: number, on_source_disk_delete: text }), 'maxRetentionDays'),
       snapshot_properties: resets(
-        block({ labels: resets(map), storage_locations: texts, guest_flush: resets(bool), chain_name: text }),
+        block(
+          { labels: resets(map), storage_locations: texts, guest_flush: resets(bool), chain_name: text },
+          {
+            // The provider wants one of the other three beside a chain's name.
+            write: (properties) => (properties.chainName ? { guestFlush: false, ...properties } : properties),
+          },
+        ),
       ),
     }),
     instance_schedule_policy: block(
