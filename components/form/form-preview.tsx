@@ -122,7 +122,7 @@ export function FormPreview({ form, onApplied }: { form: ResourceForm; onApplied
       instead={obstacleOf(form)}
       tools={manifest}
       onApplied={onApplied}
-      className="xl:max-h-[calc(100dvh-2rem)]"
+      className="xl:max-h-[calc(100dvh-11rem)]"
     />
   )
 }

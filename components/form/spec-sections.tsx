@@ -9,7 +9,7 @@ import type { Field } from '@/lib/resources/model/field'
 import { FormField } from '../ui/form-field'
 import { RadioCards } from '../ui/radio-cards'
 import { ChangeHint, lockedReason } from './change-hint'
-import { FieldInput, messagesOf, spanOf } from './controls/field-input'
+import { FieldInput, isNarrow, messagesOf } from './controls/field-input'
 import { isSwitch } from './controls/scalars'
 import { FormSection } from './form-section'
 import { keyOf, pick } from './model/draft'
@@ -17,7 +17,7 @@ import { sectionsOf, type Entry } from './model/layout'
 import type { Choice } from './model/view'
 import type { ResourceForm } from './use-resource-form'
 
-function SpecField({ form, field }: { form: ResourceForm; field: Field }): ReactNode {
+function SpecField({ form, field, isHalf }: { form: ResourceForm; field: Field; isHalf: boolean }): ReactNode {
   const { scope, change } = form
   const { path } = field
   const [value, live] = [valueAt(scope.spec, path), valueAt(scope.live, path)]
@@ -51,7 +51,7 @@ function SpecField({ form, field }: { form: ResourceForm; field: Field }): React
     <fieldset
       role="none"
       disabled={isEdit && !isChanged && lockedReason(field) !== undefined}
-      className={clsx('min-w-0', spanOf(field))}
+      className={clsx('min-w-0', !isHalf && 'col-span-full')}
     >
       <FieldInput
         field={field}
@@ -98,6 +98,14 @@ function anchorOf({ field, choice }: Entry): string {
   return field ? field.path : keyOf(choice.alternatives)
 }
 
+/** Narrow fields that follow each other, like a minimum and a maximum, stand side by side. */
+function sharesRow(entries: readonly Entry[], index: number): boolean {
+  const [before, self, after] = [-1, 0, 1]
+    .map((step) => entries[index + step]?.field)
+    .map((field) => field && isNarrow(field))
+  return Boolean(self && (before || after))
+}
+
 export function SpecSections({ form }: { form: ResourceForm }): ReactNode {
   const { kind } = form.subject
   const isEdited = ({ field }: Entry): boolean => {
@@ -114,9 +122,9 @@ export function SpecSections({ form }: { form: ResourceForm }): ReactNode {
       {...section}
       attention={entries.some(hasProblem) ? 'problem' : entries.some(isEdited) ? 'edit' : undefined}
     >
-      {entries.map((entry) =>
+      {entries.map((entry, index) =>
         entry.field ? (
-          <SpecField key={anchorOf(entry)} form={form} field={entry.field} />
+          <SpecField key={anchorOf(entry)} form={form} field={entry.field} isHalf={sharesRow(entries, index)} />
         ) : (
           <ChoiceField key={`choice ${anchorOf(entry)}`} form={form} choice={entry.choice} />
         ),

@@ -6,7 +6,7 @@ import { useId, useState, type ComponentProps, type KeyboardEvent, type ReactNod
 import type { Option } from '@/lib/resources/model/field'
 import { Input } from './input'
 
-const MOST_SHOWN = 100
+const MOST_SHOWN = 600
 
 interface ComboboxProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
   value: string
@@ -43,7 +43,7 @@ export function Combobox({ value, onChange, options, emptyText, onBlur, ...input
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && list) {
+    if (event.key === 'Enter' && expanded) {
       event.preventDefault()
       return active ? pick(active) : setList(undefined)
     }

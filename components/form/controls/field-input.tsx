@@ -24,7 +24,7 @@ import {
 } from './scalars'
 
 const GROUPS = ['choices', 'list', 'map', 'rows', 'custom']
-const HALF_WIDTH = ['number', 'instant']
+const NARROW = ['number', 'instant']
 
 /** The classes of an element that lays fields out. */
 export const FIELD_GRID = 'grid grid-cols-1 gap-4 @sm:grid-cols-2'
@@ -137,8 +137,8 @@ function ownIssues(props: ControlProps): readonly Issue[] {
   return issues.filter((issue) => !cells.some((cell) => isWithin(issue.path, cell)))
 }
 
-export function spanOf({ control }: Field): string {
-  return HALF_WIDTH.includes(control.type) ? '' : 'col-span-full'
+export function isNarrow({ control }: Field): boolean {
+  return NARROW.includes(control.type)
 }
 
 /** A declared field with its label, control, help and messages. */

@@ -37,6 +37,7 @@ export function InstantControl({ value, onChange }: Pick<ControlProps, 'value' |
     <>
       <Input
         type="datetime-local"
+        className="max-w-69"
         max="9999-12-31T23:59"
         value={typed && typed.instant === value ? typed.text : isValid ? asLocalInput(instant) : ''}
         onChange={({ target }) => read(target)}

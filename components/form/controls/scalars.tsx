@@ -33,7 +33,7 @@ export function TextControl({ field, control, value, onChange, path, form }: Pro
 /** Not `type="number"`, which reports text that is no number as empty. */
 export function NumberControl({ field, control, value, onChange }: PropsOf<'number'>): ReactNode {
   return (
-    <div className="flex items-center gap-2">
+    <div className="flex max-w-69 items-center gap-2">
       <Input
         inputMode={control.min !== undefined && control.min >= 0 ? 'decimal' : undefined}
         placeholder={placeholderOf(field, control.placeholder)}

@@ -47,11 +47,11 @@ export function NodeCard({ node, project }: { node: NodeUsage; project: string }
           No VMs
         </p>
       ) : (
-        <ul aria-label="VMs" className="flex flex-1 flex-wrap content-start gap-1">
+        <ul aria-label="VMs" className="grid flex-1 grid-cols-2 content-start gap-1">
           {node.vms.map((vm) => (
             <li
               key={`${vm.project}/${vm.name}`}
-              className="grow rounded border border-accent/20 bg-accent-soft px-2 py-1 text-xs wrap-anywhere"
+              className="rounded border border-accent/20 bg-accent-soft px-2 py-1 text-xs wrap-anywhere"
             >
               <span className="font-medium">{vm.name}</span>
               {vm.project !== project && <span className="text-muted"> of {vm.project}</span>}

@@ -24,7 +24,8 @@ function fieldsToShow(kind: Kind, { spec }: LiveResource): Field[] {
       field.group &&
       kind.fields.some((other) => other !== field && isWithin(other.path, field.path) && hasControl(other))
     const holdsResources = typeof field.change === 'object' && field.change.by === 'children'
-    return isSet && hasControl(field) && !standsForOthers && !holdsResources
+    const isIdleDefault = value === field.serverDefault && field.shownWhen?.(spec, 'edit') === false
+    return isSet && !isIdleDefault && hasControl(field) && !standsForOthers && !holdsResources
   })
 }
 
