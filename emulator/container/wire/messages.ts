@@ -1,5 +1,5 @@
 import type { ApiVersion } from '../types'
-import table from './messages.json'
+import table from './messages.json' with { type: 'json' }
 
 export interface Field {
   /** A scalar such as `int64`, the name of a message, or an enum's values joined by `|`. */

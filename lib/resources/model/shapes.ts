@@ -2,7 +2,7 @@ import { own } from '@/lib/common/json'
 import { joinPath } from '@/lib/common/paths'
 import type { Field } from './field'
 import type { Kind } from './kind'
-import generated from './shapes.generated.json'
+import generated from './shapes.generated.json' with { type: 'json' }
 
 /**
  * Google's types by name, written by `npm run generate`. A field is `string`, `number`, `boolean`, `any` or another type's
