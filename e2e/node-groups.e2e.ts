@@ -65,7 +65,7 @@ test('an edit opens with the live values, sends only what was touched, and clear
   await expect(previewOf(page).getByRole('row', { name: /Number of nodes/ })).toContainText('3 → 5')
   await expect(previewOf(page).getByRole('row', { name: /Description/ })).toContainText('Licensed → Not set')
   await expectAccessible(page)
-  await page.getByRole('button', { name: 'View as YAML' }).click()
+  await page.getByRole('button', { name: 'View as code' }).click()
   await expect(page.getByRole('dialog').locator('pre')).toHaveText(
     /name: hosts\s+spec:\s+size: 5\s+description: null\s*$/,
   )

@@ -10,6 +10,8 @@ import { Button, ButtonLink } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { Notice } from '../ui/notice'
 import { Skeleton } from '../ui/skeleton'
+import { Tabs } from '../ui/tabs'
+import { FormTerraform } from './form-terraform'
 import type { FormIssue, ResourceForm } from './use-resource-form'
 
 const ManifestYaml = lazy(() => import('./manifest-yaml'))
@@ -102,18 +104,29 @@ export function FormPreview({ form, onApplied }: { form: ResourceForm; onApplied
   const manifest = (
     <Dialog
       wide
-      title="Manifest"
-      description="What this form submits. The same file works with plumbline plan and plumbline apply."
+      title="This form as code"
+      description="Either file works with plumbline plan and plumbline apply."
       trigger={
         <Button variant="ghost" size="sm">
           <FileCode className="size-3.5" />
-          View as YAML
+          View as code
         </Button>
       }
     >
-      <Suspense fallback={<Skeleton className="h-40" />}>
-        <ManifestYaml manifest={form.manifest} />
-      </Suspense>
+      <Tabs
+        label="Format"
+        tabs={[
+          {
+            label: 'YAML',
+            content: (
+              <Suspense fallback={<Skeleton className="h-40" />}>
+                <ManifestYaml manifest={form.manifest} />
+              </Suspense>
+            ),
+          },
+          { label: 'Terraform', content: <FormTerraform form={form} /> },
+        ]}
+      />
     </Dialog>
   )
   return (

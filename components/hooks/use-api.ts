@@ -4,6 +4,7 @@ import type { Json } from '@/lib/common/json'
 
 async function read<Answer>(path: string, signal: AbortSignal): Promise<Answer> {
   const response = await fetch(`/api/v1${path}`, { signal })
+  if (response.ok && response.headers.get('content-type')?.startsWith('text/')) return (await response.text()) as Answer
   const body = (await response.json().catch(() => null)) as Json
   if (!response.ok) throw new Error(textAt(body, 'error.message') ?? `The server answered ${response.status}.`)
   return body as Answer

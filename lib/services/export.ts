@@ -13,6 +13,7 @@ import type { Runtime } from '@/lib/runtime'
 import { writeTerraform } from '@/lib/terraform'
 import { cloudFor } from './cloud'
 import { kindAsked, projectsAsked } from './fleet'
+import { loadPlan } from './plans'
 import { getResource, listProjects } from './resources'
 
 export const EXPORT_FORMATS = ['yaml', 'json', 'terraform'] as const
@@ -75,4 +76,13 @@ export async function exportResources(runtime: Runtime, actor: Actor, query: Exp
 export async function copyResource(runtime: Runtime, actor: Actor, id: string, place: Place): Promise<Copy> {
   const { ref, spec } = await getResource(runtime, actor, id)
   return copyAt(ref, spec, place)
+}
+
+/** A plan's resources as they will be once it is applied, which is how a form that is not yet saved exports. */
+export async function exportPlan(runtime: Runtime, actor: Actor, id: string): Promise<string> {
+  const { changes } = await loadPlan(runtime, actor, id)
+  const liveSpecs = new Map(
+    changes.flatMap(({ ref, live, target }) => (target ? [[manifestFor(ref, target), live]] : [])),
+  )
+  return writeTerraform([...liveSpecs.keys()], (manifest) => liveSpecs.get(manifest))
 }

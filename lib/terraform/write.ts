@@ -11,62 +11,64 @@ import { nodePoolTable } from './tables/node-pool'
 import { attachmentTables } from './tables/resource-policy'
 import { nodeGroupTable } from './tables/sole-tenancy'
 
-export interface WriteOptions {
-  /** `false` for a resource that is yet to be made: it gets no `import` block, and only what its manifest names. */
-  exists?: boolean
-}
+/** The spec that a manifest's resource has in the cloud now; undefined for one that is yet to be made. */
+export type LiveSpecOf = (manifest: JsonObject) => JsonObject | undefined
 
 interface Resource {
   table: ResourceTable
   /** The spec, with the manifest's address beside it. */
   values: JsonObject
+  exists: boolean
 }
 
-/** Manifests as HCL, with `import` blocks that Terraform plans to no change. */
-export function writeTerraform(manifests: readonly JsonObject[], { exists = true }: WriteOptions = {}): string {
-  const resources = new Map<string, Resource>()
-  for (const resource of manifests.flatMap((manifest) => resourcesOf(manifest, exists)))
-    resources.set(importId(resource), resource)
+/** Whole specs as HCL. What exists gets an `import` block, and for a live spec Terraform then plans no change. */
+export function writeTerraform(
+  manifests: readonly JsonObject[],
+  liveSpecOf: LiveSpecOf = (manifest) => objectAt(manifest, 'spec'),
+): string {
+  const all = manifests.flatMap((manifest) => resourcesOf(manifest, liveSpecOf(manifest)))
+  const resources = new Map(all.map((resource) => [importId(resource), resource]))
   const order = [...KIND_TABLES, ...attachmentTables]
   const sorted = [...resources].sort(([, a], [, b]) => order.indexOf(a.table) - order.indexOf(b.table))
   const addresses = addressesOf(sorted)
-  return sorted.map(([id, resource]) => printResource(id, resource, addresses, exists)).join('\n')
+  return sorted.map(([id, resource]) => printResource(id, resource, addresses)).join('\n')
 }
 
-/** A cluster's pools and a policy's disks are resources of their own in Terraform. */
-function resourcesOf(manifest: JsonObject, exists: boolean): Resource[] {
+function resourcesOf(manifest: JsonObject, live: JsonObject | undefined): Resource[] {
   const table = tableOfKind(textAt(manifest, 'kind') ?? '')
   const spec = objectAt(manifest, 'spec')
   if (!table || !spec) return []
-  const values: JsonObject = {
-    ...spec,
-    ...Object.fromEntries([...ADDRESS_KEYS, 'timeouts'].map((key) => [key, manifest[key]])),
-  }
-  const { project, location, name } = values
-  if (table === clusterTable) {
-    if (flagAt(spec, 'autopilot.enabled'))
-      return [{ table, values: without(values, 'nodePools', 'nodeConfig', 'initialNodeCount') }]
-    if (!exists && !spec.nodePools) return [{ table, values }]
-    const pools = objectsAt(spec, 'nodePools').map((pool) => ({
-      table: nodePoolTable,
-      values: { ...pool, project, location, cluster: name },
-    }))
-    return [
-      {
-        table,
-        values: { ...without(values, 'nodePools', 'nodeConfig'), initialNodeCount: 1, removeDefaultNodePool: true },
-      },
-      ...pools,
-    ]
-  }
+  const address = Object.fromEntries([...ADDRESS_KEYS, 'timeouts'].map((key) => [key, manifest[key]]))
+  const resource = { table, values: { ...spec, ...address }, exists: live !== undefined }
+  return table === clusterTable ? withPoolsApart(resource, live) : withAttachmentsApart(resource, live)
+}
+
+/** The provider replaces a cluster whenever one of its inline pools is added or removed. */
+function withPoolsApart(cluster: Resource, live: JsonObject | undefined): Resource[] {
+  const { project, location, name, nodePools } = cluster.values
+  const values = without(cluster.values, 'nodePools', 'nodeConfig', 'initialNodeCount')
+  if (flagAt(values, 'autopilot.enabled')) return [{ ...cluster, values }]
+  if (!nodePools) return [cluster]
+  const pools = objectsAt(cluster.values, 'nodePools').map((pool) => ({
+    table: nodePoolTable,
+    values: { ...pool, project, location, cluster: name },
+    exists: objectsAt(live, 'nodePools').some((other) => other.name === pool.name),
+  }))
+  return [{ ...cluster, values: { ...values, initialNodeCount: 1, removeDefaultNodePool: true } }, ...pools]
+}
+
+/** Each of a policy's disks is a resource of its own. Its VMs have none, and stay behind to be named in a comment. */
+function withAttachmentsApart(policy: Resource, live: JsonObject | undefined): Resource[] {
+  const { project, name } = policy.values
+  const attached = new Set(textsAt(live, 'attachments'))
   const others: string[] = []
-  const attachments = textsAt(spec, 'attachments').flatMap((link): Resource[] => {
-    const [, scope, place, disk] = /(zone|region)s\/([^/]+)\/disks\/([^/]+)$/.exec(link) ?? []
-    const attachment = attachmentTables.find((candidate) => candidate.location === scope)
-    if (!attachment) others.push(link)
-    return attachment ? [{ table: attachment, values: { project, location: place, name, disk } }] : []
+  const attachments = textsAt(policy.values, 'attachments').flatMap((link): Resource[] => {
+    const [, scope, location, disk] = /(zone|region)s\/([^/]+)\/disks\/([^/]+)$/.exec(link) ?? []
+    const table = attachmentTables.find((candidate) => candidate.location === scope)
+    if (!table) others.push(link)
+    return table ? [{ table, values: { project, location, name, disk }, exists: attached.has(link) }] : []
   })
-  return [{ table, values: { ...values, attachments: others } }, ...attachments]
+  return [{ ...policy, values: { ...policy.values, attachments: others } }, ...attachments]
 }
 
 function importId({ table, values }: Resource): string {
@@ -127,8 +129,8 @@ function referenceOf({ table, values }: Resource): { argument: string; id: strin
   }
 }
 
-function printResource(id: string, resource: Resource, addresses: Map<string, string>, exists: boolean): string {
-  const { table, values } = resource
+function printResource(id: string, resource: Resource, addresses: Map<string, string>): string {
+  const { table, values, exists } = resource
   const address = addresses.get(id) ?? ''
   const writer = new BlockWriter(exists)
   const reference = referenceOf(resource)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { exportPlan } from '@/lib/services/export'
 import { planRequestSchema } from '@/lib/services/plan-input'
 import { createPlan, getPlan } from '@/lib/services/plans'
 import { applyPlan } from '@/lib/services/runs'
@@ -25,6 +26,14 @@ export const planRoutes = [
     summary: 'Read a plan.',
     answer: plan,
     handle: ({ runtime, actor, params }) => getPlan(runtime, actor, params.id),
+  }),
+  route({
+    method: 'GET',
+    path: '/plans/:id/terraform',
+    name: 'exportPlan',
+    summary: "Write a plan's resources, as they will be once it is applied, as Terraform.",
+    produces: 'text',
+    handle: ({ runtime, actor, params }) => exportPlan(runtime, actor, params.id),
   }),
   route({
     method: 'POST',

@@ -1,5 +1,6 @@
 import { isObject, type Json, type JsonObject } from '@/lib/common/json'
 import { valueAt, without, withValue } from '@/lib/common/paths'
+import { isZero } from '@/lib/resources/model/equality'
 import type { Item } from '../hcl/print'
 import { below, isMapped, pathOf, type Argument, type BlockField, type Field } from './fields'
 
@@ -82,5 +83,5 @@ function partFor(field: Field, values: JsonObject): JsonObject {
 
 function pathsWithValues(value: Json | undefined, path: string): string[] {
   if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => pathsWithValues(item, below(path, key)))
-  return (Array.isArray(value) ? value.length > 0 : value) ? [path] : []
+  return isZero(value) ? [] : [path]
 }

@@ -10,6 +10,7 @@ import {
   legacy,
   number,
   output,
+  refused,
   required,
   resets,
   retired,
@@ -24,11 +25,9 @@ import {
   confidentialNodes,
   containerdConfig,
   imageType,
-  kernelModuleLoading,
   loggingVariant,
   readonlyPort,
   resourceManagerTags,
-  shieldedInstance,
   textsOrGoogles,
 } from './node-config'
 import { upgradeSettings } from './node-pool'
@@ -87,7 +86,10 @@ const clusterAutoscaling = block({
       boot_disk_kms_key: text,
       min_cpu_platform: text,
       management: block({ auto_repair: bool, auto_upgrade: bool, upgrade_options: output }),
-      shielded_instance_config: shieldedInstance,
+      shielded_instance_config: block({
+        enable_secure_boot: bool,
+        enable_integrity_monitoring: { ...bool, onByDefault: true },
+      }),
       upgrade_settings: upgradeSettings,
     }),
   ),
@@ -216,7 +218,7 @@ export const clusterFeatureFields: Fields = {
     resource_manager_tags: resourceManagerTags,
     network_tags: block({ tags: texts }),
     node_kubelet_config: block({ insecure_kubelet_readonly_port_enabled: readonlyPort }),
-    linux_node_config: block({ cgroup_mode: text, node_kernel_module_loading: kernelModuleLoading }),
+    linux_node_config: refused("GKE's v1 API describes it as output only. Remove it, and Plumbline leaves it as it is"),
   }),
   node_pool_defaults: block({
     node_config_defaults: block({

@@ -58,12 +58,7 @@ function withoutDocker(value: Json, notes: Notes): Json {
 export const imageType: Argument = { ...text, read: withoutDocker }
 export const loggingVariant = at('loggingConfig.variantConfig.variant', text)
 export const confidentialNodes = block({ enabled: required(bool), confidential_instance_type: text })
-export const shieldedInstance = block({
-  enable_secure_boot: bool,
-  enable_integrity_monitoring: { ...bool, onByDefault: true },
-})
 export const resourceManagerTags = at('resourceManagerTags.tags', map)
-export const kernelModuleLoading = block({ policy: text })
 
 const secret = { gcp_secret_manager_secret_uri: text }
 
@@ -131,7 +126,7 @@ const linuxNodeConfig = block({
   transparent_hugepage_enabled: text,
   accurate_time_config: block({ enable_ptp_kvm_time_sync: bool }),
   hugepages_config: at('hugepages', block({ hugepage_size_1g: number, hugepage_size_2m: number })),
-  node_kernel_module_loading: kernelModuleLoading,
+  node_kernel_module_loading: block({ policy: text }),
   swap_config: block({
     enabled: bool,
     boot_disk_profile: swapSize,
@@ -218,7 +213,7 @@ export const nodeConfig = block(
       sandbox_type: legacy(at('type', converted(text, { read: (type) => String(type).toUpperCase() }))),
     }),
     secondary_boot_disks: blocks({ disk_image: text, mode: text }),
-    shielded_instance_config: shieldedInstance,
+    shielded_instance_config: block({ enable_secure_boot: bool, enable_integrity_monitoring: bool }),
     sole_tenant_config: block({
       min_node_cpus: number,
       node_affinity: at('nodeAffinities', blocks({ key: text, operator: text, values: texts })),

@@ -72,7 +72,7 @@ export const poolFields: Fields = {
     ),
     'enabled',
   ),
-  management: block({ auto_repair: { ...bool, onByDefault: true }, auto_upgrade: { ...bool, onByDefault: true } }),
+  management: block({ auto_repair: bool, auto_upgrade: bool }),
   upgrade_settings: upgradeSettings,
   node_config: at('config', nodeConfig),
   network_config: block(
