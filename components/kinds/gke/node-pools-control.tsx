@@ -7,7 +7,7 @@ import { isWithin, valueAt } from '@/lib/common/paths'
 import type { Field } from '@/lib/resources/model/field'
 import { sections } from '@/lib/resources/node-pool/fields'
 import { Entries } from '../../form/controls/entries'
-import { cellsOf, FIELD_GRID, FieldInput, rowsOf, spanOf } from '../../form/controls/field-input'
+import { cellsOf, FIELD_GRID, FieldInput, isNarrow, rowsOf } from '../../form/controls/field-input'
 import type { ControlProps } from '../../form/controls/props'
 import { withTyped } from '../../form/model/patch'
 import { Disclosure } from '../../ui/disclosure'
@@ -40,7 +40,7 @@ function PoolEntry({ list, columns, pool, index, onChange }: PoolProps): ReactNo
       onChange={(value) => onChange(withTyped(columns, {}, pool, cell.path, value))}
       issues={issuesOf(cell)}
       form={list.form}
-      className={FIRST.includes(cell.path) ? undefined : spanOf(cell)}
+      className={FIRST.includes(cell.path) || isNarrow(cell) ? undefined : 'col-span-full'}
     />
   )
   const main = cells.filter(isMain).sort((a, b) => Number(FIRST.includes(b.path)) - Number(FIRST.includes(a.path)))
