@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { ensureBuilt } from './support/build.js'
 import { ensureChromium } from './support/chromium.js'
+import { ensureInstalled } from './support/install.js'
 import { announce, installedFile, ROOT, run } from './support/shell.js'
 
 const scratch = mkdtempSync(join(tmpdir(), 'plumbline-package-'))
@@ -36,6 +36,6 @@ function check(name) {
 const asked = process.argv.slice(2)
 if (!asked.every((name) => Object.hasOwn(SOURCES, name)))
   throw new Error(`Choose from: ${Object.keys(SOURCES).join(', ')}.`)
-await ensureBuilt()
+ensureInstalled()
 if (!(await ensureChromium())) process.exit(1)
 for (const name of asked.length > 0 ? asked : Object.keys(SOURCES)) check(name)
