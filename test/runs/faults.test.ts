@@ -3,7 +3,7 @@ import { planRemainder } from '@/lib/services/runs'
 import { startConsole, type TestConsole } from '../support/console'
 import { addVms, arrangePatchFault, patchJobsOf } from '../support/patch-fleet'
 import { manifestsIn, ONE_TIME_PATCHES } from '../support/manifests'
-import { effectsOf, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
+import { effectsOf, eventually, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
 
 let app: TestConsole
 beforeAll(async () => {
@@ -95,6 +95,19 @@ describe('in Compute', () => {
     await app.cloud.arrange({ ...fault, project })
     expect((await app.finish(await app.start(plan))).error.code).toBe(code)
     expect(await effectsOf(app, plan)).toEqual(['applied'])
+  })
+
+  test('a first call whose answer is lost and whose operation vanishes is recognised by the calls that are left', async () => {
+    const { project, group } = await projectWithGroup(app)
+    const plan = await app.plan(group({ description: 'new', size: 3 }))
+    const hold = await app.cloud.arrange({ kind: 'rate-limit', project, path: '/operations' })
+    await app.cloud.arrange({ ...lost, project })
+    await app.cloud.arrange({ kind: 'vanished-operation', project, count: 1 })
+    const run = await app.start(plan)
+    await eventually(async () => (await app.cloud.get(groupPath(project))).description === 'new')
+    await app.cloud.call('DELETE', `/emulator/v1/faults/${hold.id}`)
+    expect((await app.finish(run)).status).toBe('succeeded')
+    expect(await effectsOf(app, plan)).toEqual(['applied', 'applied'])
   })
 
   test('an operation that found the resource not ready is started again under a new id', async () => {

@@ -6,8 +6,11 @@ import { compareSpecs } from '@/lib/resources/model/compare'
 import type { Call } from '@/lib/resources/model/kind'
 import { kindNamed } from '@/lib/resources/registry'
 import { cloudReader } from '../cloud-reader'
+import { buildChange } from '../plan/build-change'
 import { readLive } from '../plan/look-up'
-import type { PlannedChange } from '../planned'
+import type { PlanBody, PlannedCall, PlannedChange } from '../planned'
+import { redraft, sessionWithin } from './redraft'
+import { sameCalls } from './staleness'
 
 function holds(value: Json | undefined, match: Json | undefined): boolean {
   if (!isObject(match)) return sameJson(value, match)
@@ -38,4 +41,18 @@ export async function findEffect(
       live !== undefined &&
       compareSpecs(kind, live.spec, canonicalSpec(kind, effect.spec, ref)).differences.length === 0,
   }
+}
+
+/** For a call that declares no effect: whether planning again starts after it, or with it. Unset if neither. */
+export async function inferEffect(
+  gcp: Gcp,
+  plan: PlanBody,
+  { source, calls }: PlannedChange,
+  call: PlannedCall,
+): Promise<boolean | undefined> {
+  if (!('intent' in source)) return undefined
+  const left = (await buildChange(gcp, await redraft(sessionWithin(gcp, plan), source.intent))).calls
+  const index = calls.indexOf(call)
+  if (sameCalls(calls.slice(index + 1), left)) return true
+  return sameCalls(calls.slice(index), left) ? false : undefined
 }

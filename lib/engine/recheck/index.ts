@@ -1,4 +1,4 @@
-export { findEffect } from './effects'
+export { findEffect, inferEffect } from './effects'
 export { guardedRequest } from './guards'
 export { assertChangeFresh, assertPlanFresh } from './staleness'
 export { verifyChange } from './verify'

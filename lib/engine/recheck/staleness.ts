@@ -34,6 +34,13 @@ function withoutFingerprint({ request, guard }: PlannedCall): JsonObject {
   }
 }
 
+export function sameCalls(planned: PlannedCall[], now: PlannedCall[]): boolean {
+  return (
+    planned.length === now.length &&
+    planned.every((call, index) => now[index] && alike(withoutFingerprint(call), withoutFingerprint(now[index])))
+  )
+}
+
 function movedFields(planned: FieldChange[], now: FieldChange[]): string[] {
   const differsFrom = (others: FieldChange[]) => (field: FieldChange) => {
     const other = others.find(({ path }) => path === field.path)
@@ -53,12 +60,9 @@ function departure(planned: PlannedChange, now: PlannedChange | undefined, mayBe
   const moved = movedFields(planned.fields, now.fields)
   if (moved.length > 0) return `${listed(moved)} of ${id} ${moved.length === 1 ? 'is' : 'are'} no longer as shown.`
   if (!alike(planned.alsoDestroys, now.alsoDestroys)) return `other resources would be destroyed along with ${id}.`
-  const sameCalls =
-    planned.calls.length === now.calls.length &&
-    planned.calls.every(
-      (call, index) => now.calls[index] && alike(withoutFingerprint(call), withoutFingerprint(now.calls[index])),
-    )
-  return planned.action === now.action && sameCalls ? undefined : `${id} now needs other calls.`
+  return planned.action === now.action && sameCalls(planned.calls, now.calls)
+    ? undefined
+    : `${id} now needs other calls.`
 }
 
 /** Throws `stale` unless planning the input again gives the same plan. */

@@ -4,7 +4,7 @@ import { pollingPauseMs } from '@/lib/gcp/operations'
 import { gkeListRequest, gkeTarget, overlaps, type GkeAnswer } from '@/lib/gcp/operations/gke'
 import { cloudReader } from '../cloud-reader'
 import { readLive } from '../plan/look-up'
-import { findEffect, verifyChange } from '../recheck'
+import { findEffect, inferEffect, verifyChange } from '../recheck'
 import type { ActiveStep } from './active-step'
 
 /** Listing operations takes a permission of its own, which a run can do without. */
@@ -17,7 +17,8 @@ export function unlessRefused(error: unknown): undefined {
 export async function shownEffect(step: ActiveStep): Promise<{ landed?: boolean; answer?: JsonObject }> {
   const { gcp, plan } = step.run
   if (step.call.effect) return findEffect(gcp, step.change, step.call)
-  return step.isLast ? { landed: (await verifyChange(gcp, plan, step.change)) === undefined } : {}
+  if (step.isLast) return { landed: (await verifyChange(gcp, plan, step.change)) === undefined }
+  return { landed: await inferEffect(gcp, plan, step.change, step.call) }
 }
 
 export async function isBusy({ run, change }: ActiveStep): Promise<boolean> {
