@@ -1,5 +1,40 @@
 // Written by `npm run db:generate`.
 export default `
+CREATE TABLE "audit" (
+	"position" integer PRIMARY KEY NOT NULL,
+	"entry" text NOT NULL,
+	"hash" text NOT NULL,
+	"at" timestamp (3) with time zone NOT NULL,
+	"actor" text NOT NULL,
+	"action" text NOT NULL,
+	"target" text NOT NULL,
+	"projects" text[] NOT NULL
+);
+
+CREATE TABLE "reviews" (
+	"plan_id" text PRIMARY KEY NOT NULL,
+	"title" text NOT NULL,
+	"author" text NOT NULL,
+	"projects" text[] NOT NULL,
+	"status" text,
+	"events" text NOT NULL,
+	"updated_at" timestamp (3) with time zone NOT NULL
+);
+
+CREATE TABLE "rulebooks" (
+	"position" bigserial PRIMARY KEY NOT NULL,
+	"rulebook" text NOT NULL
+);
+
+CREATE TABLE "webhooks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"settings" text NOT NULL,
+	"sealed_url" text NOT NULL,
+	"sealed_secret" text NOT NULL,
+	"last_attempt" text
+);
+
 CREATE TABLE "baselines" (
 	"id" text PRIMARY KEY NOT NULL,
 	"project" text NOT NULL,
@@ -94,6 +129,8 @@ CREATE TABLE "steps" (
 	CONSTRAINT "steps_run_id_position_pk" PRIMARY KEY("run_id","position")
 );
 
+ALTER TABLE "reviews" ADD CONSTRAINT "reviews_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "plans"("id") ON DELETE no action ON UPDATE no action;
+
 ALTER TABLE "locks" ADD CONSTRAINT "locks_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE no action ON UPDATE no action;
 
 ALTER TABLE "run_resources" ADD CONSTRAINT "run_resources_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE no action ON UPDATE no action;
@@ -101,6 +138,10 @@ ALTER TABLE "run_resources" ADD CONSTRAINT "run_resources_run_id_runs_id_fk" FOR
 ALTER TABLE "runs" ADD CONSTRAINT "runs_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "plans"("id") ON DELETE no action ON UPDATE no action;
 
 ALTER TABLE "steps" ADD CONSTRAINT "steps_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE no action ON UPDATE no action;
+
+CREATE INDEX "audit_by_time" ON "audit" USING btree ("at");
+
+CREATE INDEX "reviews_by_status" ON "reviews" USING btree ("status","updated_at");
 
 CREATE INDEX "baselines_by_project" ON "baselines" USING btree ("project");
 

@@ -1,0 +1,106 @@
+import type { JsonObject } from './json'
+
+export const RULE_EFFECTS = ['warn', 'approve', 'deny'] as const
+export type RuleEffect = (typeof RULE_EFFECTS)[number]
+
+export interface Rule {
+  name: string
+  /** A CEL expression over `change`. */
+  when: string
+  effect: RuleEffect
+  message?: string
+}
+
+export interface Freeze {
+  from: string
+  to: string
+  reason: string
+  /** Unset: every project. */
+  projects?: string[]
+}
+
+export interface Rulebook {
+  rules: Rule[]
+  freezes: Freeze[]
+}
+
+/** What a rule or a freeze says of a plan. It is listed among the plan's warnings. */
+export interface Verdict {
+  effect: RuleEffect | 'freeze'
+  message: string
+  rule?: string
+  resource?: string
+}
+
+/** `lapsed`: the plan went stale while it was pending or approved. */
+export const REVIEW_STATUSES = ['pending', 'approved', 'rejected', 'lapsed'] as const
+export type ReviewStatus = (typeof REVIEW_STATUSES)[number]
+
+export interface ReviewEvent {
+  type: 'requested' | 'commented' | 'approved' | 'rejected' | 'overridden' | 'lapsed'
+  at: string
+  actor: string
+  text?: string
+  /** For `overridden`. */
+  freezes?: Freeze[]
+}
+
+export interface ReviewSummary {
+  planId: string
+  title: string
+  author: string
+  projects: string[]
+  status: ReviewStatus
+  updatedAt: string
+  runId?: string
+}
+
+export interface Review {
+  planId: string
+  /** Unset until someone asks for a review or gives one. */
+  status?: ReviewStatus
+  /** Oldest first. */
+  events: ReviewEvent[]
+  /** Why the plan can't be applied now, if it can't. */
+  refusal?: { code: 'blocked' | 'approval_required' | 'stale'; message: string }
+}
+
+export interface AuditEntry {
+  position: number
+  at: string
+  actor: string
+  /** Who issued the token that was used, when that was someone else. */
+  issuedBy?: string
+  /** Like `plan.apply` or `member.remove`. */
+  action: string
+  target: string
+  projects: string[]
+  detail?: JsonObject
+  hash: string
+}
+
+export type AuditCheck =
+  { intact: true; entries: number; head?: string } | { intact: false; entries: number; message: string }
+
+export const NOTIFIED_EVENTS = {
+  'review.requested': 'A review is requested',
+  'review.decided': 'A plan is approved or rejected',
+  'run.ended': 'A run ends',
+  'drift.found': 'Drift is found',
+} as const
+export type NotifiedEvent = keyof typeof NOTIFIED_EVENTS
+
+export const WEBHOOK_FORMATS = { json: 'JSON', slack: 'Slack', 'google-chat': 'Google Chat' } as const
+export type WebhookFormat = keyof typeof WEBHOOK_FORMATS
+
+export interface Webhook {
+  id: string
+  name: string
+  /** The rest of the URL is a secret. */
+  origin: string
+  format: WebhookFormat
+  events: NotifiedEvent[]
+  /** Unset: every project. */
+  projects?: string[]
+  lastAttempt?: { at: string; error?: string }
+}
