@@ -44,8 +44,9 @@ test(
 
       await app.converge({ files: filesOf(text.replaceAll(project, copy)) })
       // Left alone means no change too, so only a copy shows that nothing was left out.
-      const withoutComments = (hcl: string) => hcl.replace(/^#.*\n/gm, '')
-      expect(withoutComments(await exported(copy)).replaceAll(copy, project)).toBe(withoutComments(text))
+      const settings = (hcl: string) =>
+        hcl.replace(/^(#| +ignore_changes|\n +lifecycle).*\n( +ignore_changes.*\n +\}\n)?/gm, '')
+      expect(settings(await exported(copy)).replaceAll(copy, project)).toBe(settings(text))
     })
     await fc.assert(property, RUNS)
   },
@@ -70,7 +71,7 @@ test("a policy's disks are attachments, and what Terraform cannot say is named",
   const text = await exported(project)
   expect(text).toContain(`id = "projects/${project}/zones/us-central1-a/disks/data/policy"`)
   expect(text).toContain('resource "google_compute_region_disk_resource_policy_attachment" "policy_data"')
-  expect(text).toContain('# Left out, as Terraform has no argument for it: paused.')
+  expect(text).toContain('# Left out, as Terraform cannot express it: paused.')
   expect((await manifestsOf(text))[0]?.spec).toMatchObject({ attachments })
 })
 

@@ -148,11 +148,12 @@ describe('lifecycle', () => {
   })
 
   test('ignore_changes = all leaves an existing resource alone', async () => {
-    const { converge } = site()
+    const { converge, warnings } = site()
     const text = (name: string) =>
       cluster(`description = "${name}"\n${inline(`name = "${name}"`)}lifecycle { ignore_changes = all }`)
     expect(await converge(text('a'))).toEqual(['create main'])
     expect(await converge(text('b'))).toEqual([])
+    expect(await warnings(text('b'))).toContain('description differs from the file')
   })
 
   test.each(['lifecycle { prevent_destroy = true }', 'deletion_protection = true', 'deletion_policy = "PREVENT"'])(

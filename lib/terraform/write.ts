@@ -8,8 +8,16 @@ import { BlockWriter } from './mapping/write-block'
 import { KIND_TABLES, tableOfKind } from './tables'
 import { clusterTable } from './tables/cluster'
 import { nodePoolTable } from './tables/node-pool'
+import { patchDeploymentTable } from './tables/patch-deployment'
 import { attachmentTables } from './tables/resource-policy'
 import { nodeGroupTable } from './tables/sole-tenancy'
+
+const ABOUT_IGNORED = [
+  "An import does not read a cluster's resource_labels or a pool's taints, so they are in ignore_changes.",
+  'Take them out of it before you edit them.',
+]
+  .map(printComment)
+  .join('')
 
 /** The spec that a manifest's resource has in the cloud now; undefined for one that is yet to be made. */
 export type LiveSpecOf = (manifest: JsonObject) => JsonObject | undefined
@@ -31,7 +39,8 @@ export function writeTerraform(
   const order = [...KIND_TABLES, ...attachmentTables]
   const sorted = [...resources].sort(([, a], [, b]) => order.indexOf(a.table) - order.indexOf(b.table))
   const addresses = addressesOf(sorted)
-  return sorted.map(([id, resource]) => printResource(id, resource, addresses)).join('\n')
+  const text = sorted.map(([id, resource]) => printResource(id, resource, addresses)).join('\n')
+  return /^ +ignore_changes = .*(resource_labels|taint)/m.test(text) ? `${ABOUT_IGNORED}\n${text}` : text
 }
 
 function resourcesOf(manifest: JsonObject, live: JsonObject | undefined): Resource[] {
@@ -80,7 +89,9 @@ function importId({ table, values }: Resource): string {
   const collection = disk
     ? `disks/${disk}`
     : `${table.kind.charAt(0).toLowerCase()}${table.kind.slice(1)}s`.replace(/ys$/, 'ies')
-  return `projects/${project}${scope}/${collection}/${name}`
+  const id = `projects/${project}${scope}/${collection}/${name}`
+  // For this type the provider doesn't take the project from the name.
+  return table === patchDeploymentTable ? `${project} ${id}` : id
 }
 
 /** A resource is named after itself; where that is taken, after its place too. */
@@ -139,11 +150,9 @@ function printResource(id: string, resource: Resource, addresses: Map<string, st
     target && item.name === reference.argument ? { name: item.name, code: `${target}.${reference.attribute}` } : item,
   )
   const provider: Item[] = writer.needsBeta ? [{ name: 'provider', code: 'google-beta' }] : []
-  const ignored = exists ? (table.neverImported ?? []).filter((name) => items.some((item) => item.name === name)) : []
-  const lifecycle: Item[] =
-    ignored.length > 0
-      ? [{ name: 'lifecycle', items: [{ name: 'ignore_changes', code: `[${ignored.join(', ')}]` }] }]
-      : []
+  const ignored = exists ? writer.ignored : []
+  const ignoreChanges = { name: 'ignore_changes', code: `[${ignored.join(', ')}]` }
+  const lifecycle: Item[] = ignored.length > 0 ? [{ name: 'lifecycle', items: [ignoreChanges] }] : []
 
   const imported = exists
     ? `${printItems([
@@ -159,7 +168,7 @@ function printResource(id: string, resource: Resource, addresses: Map<string, st
   const unwritten = [...new Set(writer.unwritten)]
   const comment =
     unwritten.length > 0
-      ? printComment(`Left out, as Terraform has no argument for it: ${listed(unwritten, 'and', 30)}.`)
+      ? printComment(`Left out, as Terraform cannot express it: ${listed(unwritten, 'and', 30)}.`)
       : ''
   return (
     imported +

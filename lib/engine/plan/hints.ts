@@ -2,8 +2,10 @@ import type { Hints } from '@/lib/common/hints'
 import { isObject, own, type Json, type JsonObject } from '@/lib/common/json'
 import { isWithin, listAt, objectAt, objectsAt, textAt, valueAt, without, withValue } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
+import { compareSpecs } from '@/lib/resources/model/compare'
 import { withoutGoogleKeys } from '@/lib/resources/model/equality'
 import type { ChangeContext, LiveResource, ResolveContext } from '@/lib/resources/model/kind'
+import { kindNamed } from '@/lib/resources/registry'
 
 const IN_ENTRY = /^(\w+)\[(\d+)\]\.?(.*)$/
 
@@ -110,6 +112,12 @@ function isOn(value: Json | undefined): boolean {
   return isObject(value) ? Object.values(withoutGoogleKeys(value)).some(isOn) : Boolean(value)
 }
 
+function differsFromLive(named: JsonObject, path: string, { ref, live }: ChangeContext): boolean {
+  const value = valueAt(named, path)
+  if (value === undefined || valueAt(live?.spec, path) === undefined) return false
+  return compareSpecs(kindNamed(ref.kind), live?.spec ?? {}, withValue({}, path, value)).differences.length > 0
+}
+
 /** Warns of what stays on, and refuses to destroy what is protected. `named` is the wanted spec before the hints. */
 export function reportOnHints(hints: Hints | undefined, named: JsonObject, context: ChangeContext): void {
   const { live, action, fields, report } = context
@@ -120,6 +128,10 @@ export function reportOnHints(hints: Hints | undefined, named: JsonObject, conte
       causes[0] ?? '',
       `Changing ${listed(causes)} would destroy ${context.ref.name} and create it again, which ${hints.protectedBy} forbids. Undo the change, or turn ${hints.protectedBy} off.`,
     )
+  }
+  for (const path of hints.creationOnly ?? []) {
+    if (differsFromLive(named, path, context))
+      report.warn(path, `${path} differs from the file, and stays as it is because of ignore_changes.`)
   }
   const ignored = [...(hints.creationOnly ?? []), ...(hints.liveKeys ?? []).map(({ path }) => path)]
   for (const { path, name } of hints.leftOut ?? []) {

@@ -17,6 +17,10 @@ interface Mapped {
   resets?: true | string
   /** The provider demands it, so an export writes it even when Google leaves it out as zero or empty. */
   required?: boolean
+  /** A value that Google holds and the provider refuses. An export tells Terraform to ignore it. */
+  refusedByProvider?(value: Json): boolean
+  /** An import doesn't read it into the state, so an export writes it and tells Terraform to ignore it. */
+  neverImported?: boolean
 }
 
 export interface Argument extends Mapped {
@@ -24,6 +28,8 @@ export interface Argument extends Mapped {
   type: 'string' | 'number' | 'bool' | 'strings' | 'numbers' | 'map'
   /** The provider assumes `true`, while Google leaves `false` out. */
   onByDefault?: boolean
+  /** The provider puts in a default of its own, which is a change where Google holds none. */
+  filledByProvider?: boolean
   /** To the provider an empty list is no list. */
   emptyIsUnset?: boolean
   /** From Terraform's spelling to Google's; `undefined` leaves it out. */
@@ -90,6 +96,10 @@ export function legacy<F extends Argument | BlockField>(field: F): F {
   return { ...field, legacy: true }
 }
 
+export function neverImported<F extends Argument | BlockField>(field: F): F {
+  return { ...field, neverImported: true }
+}
+
 export function resets<F extends Argument | BlockField>(field: F, flag: true | string = true): F {
   return { ...field, resets: flag }
 }
@@ -114,6 +124,8 @@ export function refused(reason: string): Unmapped {
 
 /** The commonest blocks: one flag. */
 export const enabled = block({ enabled: required(bool) })
+/** Where `{}` (off) differs from no block: GKE would turn it on, or the provider would see a change. */
+export const enabledOrOff = { ...enabled, presenceMatters: true }
 export const disabled = block({ disabled: required(bool) })
 
 export function isMapped(field: Field): field is Argument | BlockField {

@@ -21,8 +21,6 @@ export interface ResourceTable {
   /** The provider's setting that stands in for a location that is left out. */
   location?: 'region' | 'zone' | 'location'
   body: BlockField
-  /** Arguments that an import cannot read back, so that an export tells Terraform to ignore them. */
-  neverImported?: readonly string[]
   /** Terraform's names for the fields of the kind that no single argument maps to. */
   otherNames?: Readonly<Record<string, string>>
 }

@@ -9,16 +9,19 @@ const ZERO: Record<Argument['type'], Json> = { string: '', number: 0, bool: fals
 /** Writes one resource by its table, noting what the table has no argument for. */
 export class BlockWriter {
   readonly unwritten: string[] = []
+  /** For `ignore_changes`. */
+  readonly ignored: string[] = []
   needsBeta = false
 
   /** `isLive`: the values are Google's whole answer, in which a flag that is left out is off. */
   constructor(private readonly isLive: boolean) {}
 
   /** Undefined when the block would say nothing. */
-  write(field: BlockField, given: JsonObject, base = ''): Item[] | undefined {
+  write(field: BlockField, given: JsonObject, base = '', reference = ''): Item[] | undefined {
     const values = field.write ? field.write(given) : given
     if (!values || (field.sets && values[field.sets] !== true)) return undefined
     const items: Item[] = []
+    const ignored: string[] = []
     let rest = without(values, field.sets ?? '')
     let saysSomething = Boolean(field.presenceMatters ?? field.sets)
     for (const [name, inner] of Object.entries(field.fields)) {
@@ -26,9 +29,17 @@ export class BlockWriter {
       const path = pathOf(name, inner)
       // From what is left, since one argument's path may lie within a later one's.
       const value = path ? (valueAt(rest, path) ?? undefined) : partFor(inner, rest)
+      if (value !== undefined && inner.refusedByProvider?.(value)) {
+        this.ignored.push(below(reference, name))
+        continue
+      }
       const written =
-        inner.kind === 'block' ? this.blocks(name, inner, value, below(base, path)) : this.argument(name, inner, value)
+        inner.kind === 'block'
+          ? this.blocks(name, inner, value, below(base, path), below(reference, name))
+          : this.argument(name, inner, value)
       if (value !== undefined) rest = without(rest, ...pathsOf(name, inner))
+      const isUnsettled = written.length > 0 ? inner.neverImported : inner.kind === 'argument' && inner.filledByProvider
+      if (isUnsettled) ignored.push(below(reference, name))
       saysSomething ||= written.length > 0
       this.needsBeta ||= written.length > 0 && inner.beta === true
       items.push(
@@ -38,7 +49,9 @@ export class BlockWriter {
       )
     }
     this.unwritten.push(...pathsWithValues(rest, base))
-    return saysSomething ? items : undefined
+    if (!saysSomething) return undefined
+    this.ignored.push(...ignored)
+    return items
   }
 
   private argument(name: string, field: Argument, given: Json | undefined): Item[] {
@@ -54,7 +67,7 @@ export class BlockWriter {
     return [{ name, value: isDigits ? Number(value) : value }]
   }
 
-  private blocks(name: string, field: BlockField, value: Json | undefined, path: string): Item[] {
+  private blocks(name: string, field: BlockField, value: Json | undefined, path: string, reference: string): Item[] {
     const { repeats } = field
     let entries: (Json | undefined)[] = Array.isArray(value) ? value : [value]
     if (typeof repeats === 'object' && isObject(value)) {
@@ -63,8 +76,8 @@ export class BlockWriter {
         .sort()
         .map((name) => ({ ...(value[name] as JsonObject), [key]: name }))
     }
-    return entries.filter(isObject).flatMap((entry) => {
-      const items = this.write(field, entry, path)
+    return entries.filter(isObject).flatMap((entry, index) => {
+      const items = this.write(field, entry, path, `${reference}[${index}]`)
       return items ? [{ name, items }] : []
     })
   }

@@ -7,6 +7,7 @@ import {
   bool,
   disabled,
   enabled,
+  enabledOrOff,
   legacy,
   number,
   output,
@@ -32,16 +33,13 @@ import {
 } from './node-config'
 import { upgradeSettings } from './node-pool'
 
-/** GKE turns these on by itself, so `{}` (off) must be written out. */
-const enabledUnlessSaid = { ...enabled, presenceMatters: true }
-
 const addonsConfig = block(
   {
     http_load_balancing: disabled,
     horizontal_pod_autoscaling: disabled,
     network_policy_config: { ...disabled, presenceMatters: true },
-    dns_cache_config: enabledUnlessSaid,
-    gce_persistent_disk_csi_driver_config: enabledUnlessSaid,
+    dns_cache_config: enabledOrOff,
+    gce_persistent_disk_csi_driver_config: enabledOrOff,
     gcp_filestore_csi_driver_config: enabled,
     gcs_fuse_csi_driver_config: enabled,
     gke_backup_agent_config: enabled,
@@ -81,8 +79,8 @@ const clusterAutoscaling = block({
       service_account: text,
       oauth_scopes: textsOrGoogles,
       image_type: imageType,
-      disk_size: at('diskSizeGb', number),
-      disk_type: text,
+      disk_size: at('diskSizeGb', { ...number, filledByProvider: true }),
+      disk_type: { ...text, filledByProvider: true },
       boot_disk_kms_key: text,
       min_cpu_platform: text,
       management: block({ auto_repair: bool, auto_upgrade: bool, upgrade_options: output }),
@@ -216,7 +214,7 @@ export const clusterFeatureFields: Fields = {
   }),
   node_pool_auto_config: block({
     resource_manager_tags: resourceManagerTags,
-    network_tags: block({ tags: texts }),
+    network_tags: block({ tags: required(texts) }, { presenceMatters: true }),
     node_kubelet_config: block({ insecure_kubelet_readonly_port_enabled: readonlyPort }),
     linux_node_config: refused("GKE's v1 API describes it as output only. Remove it, and Plumbline leaves it as it is"),
   }),

@@ -1,10 +1,12 @@
-import type { JsonObject } from '@/lib/common/json'
+import type { Json, JsonObject } from '@/lib/common/json'
 import { flagAt, listAt, textAt, textsAt, valueAt, without, withValue } from '@/lib/common/paths'
-import { POD_BLOCK, VPC_NATIVE } from '@/lib/resources/cluster/paths'
+import { NODE_DEFAULTS, POD_BLOCK, VPC_NATIVE } from '@/lib/resources/cluster/paths'
 import { inCurrentTerms } from '@/lib/resources/cluster/spec'
+import { isZero } from '@/lib/resources/model/equality'
 import { isZone } from '@/lib/resources/model/ref'
 import {
   at,
+  neverImported,
   unlessDefault,
   block,
   blocks,
@@ -69,6 +71,16 @@ const maintenancePolicy = block({
   }),
 })
 
+/** The provider takes exclusions and a disruption budget only beside a window. */
+function lacksWindow(policy: Json): boolean {
+  const has = (path: string): boolean => !isZero(valueAt(policy, path))
+  return (
+    (has('window.maintenanceExclusions') || has('disruptionBudget')) &&
+    !has('window.dailyMaintenanceWindow') &&
+    !has('window.recurringWindow')
+  )
+}
+
 function readCluster({ networkingMode, ...cluster }: JsonObject, notes: Notes): JsonObject {
   let result: JsonObject = cluster
   const location = textAt(cluster, 'location') ?? ''
@@ -81,6 +93,12 @@ function readCluster({ networkingMode, ...cluster }: JsonObject, notes: Notes): 
   return result
 }
 
+/** GKE reports defaults for auto-provisioned nodes also where it provisions none. */
+function hasIdleNodeDefaults(cluster: JsonObject): boolean {
+  const account = textAt(cluster, `${NODE_DEFAULTS}.serviceAccount`) ?? 'default'
+  return account === 'default' && !flagAt(cluster, 'autoscaling.enableNodeAutoprovisioning')
+}
+
 function writeCluster(given: JsonObject): JsonObject {
   const cluster = inCurrentTerms(given)
   const isAutopilot = flagAt(cluster, 'autopilot.enabled')
@@ -91,7 +109,7 @@ function writeCluster(given: JsonObject): JsonObject {
     // Google reports each of these under an old and a new name, and refuses a request that holds both.
     ...(listAt(cluster, 'loggingConfig.componentConfig.enableComponents').length > 0 ? ['loggingService'] : []),
     ...(listAt(cluster, 'monitoringConfig.componentConfig.enableComponents').length > 0 ? ['monitoringService'] : []),
-    ...(isAutopilot ? DECIDED_BY_AUTOPILOT : []),
+    ...(isAutopilot ? DECIDED_BY_AUTOPILOT : hasIdleNodeDefaults(cluster) ? [NODE_DEFAULTS] : []),
   ]
   return {
     ...without(cluster, ...repeated),
@@ -105,7 +123,6 @@ export const clusterTable: ResourceTable = {
   type: 'google_container_cluster',
   kind: 'Cluster',
   location: 'location',
-  neverImported: ['initial_node_count', 'min_master_version', 'remove_default_node_pool'],
   otherNames: { [VPC_NATIVE]: 'networking_mode' },
   body: block(
     {
@@ -122,15 +139,15 @@ export const clusterTable: ResourceTable = {
       enable_autopilot: at('autopilot.enabled', unlessDefault(bool, false)),
       allow_net_admin: at('autopilot.workloadPolicyConfig.allowNetAdmin', bool),
       autopilot_privileged_admission: at('autopilot.privilegedAdmissionConfig.allowlistPaths', texts),
-      min_master_version: text,
+      min_master_version: neverImported(text),
       node_version: text,
-      initial_node_count: number,
-      remove_default_node_pool: bool,
+      initial_node_count: neverImported(number),
+      remove_default_node_pool: neverImported(bool),
       deletion_protection: bool,
-      resource_labels: resets(labels),
+      resource_labels: neverImported(resets(labels)),
       release_channel: block({ channel: text }),
       gke_auto_upgrade_config: block({ patch_mode: text }),
-      maintenance_policy: resets(maintenancePolicy, 'window'),
+      maintenance_policy: { ...maintenancePolicy, resets: 'window', refusedByProvider: lacksWindow },
       autopilot_cluster_policy_config: at(
         'autopilot.clusterPolicyConfig',
         block({

@@ -3,12 +3,14 @@ import { without } from '@/lib/common/paths'
 import { withoutGoogleKeys } from '@/lib/resources/model/equality'
 import {
   at,
+  neverImported,
   converted,
   beta,
   block,
   blocks,
   bool,
   enabled,
+  enabledOrOff,
   legacy,
   map,
   number,
@@ -177,7 +179,7 @@ export const nodeConfig = block(
     enable_confidential_storage: bool,
     storage_pools: texts,
     gpudirect_strategy: beta(at('gpuDirectConfig.gpuDirectStrategy', text)),
-    taint: resets(at('taints', blocks({ key: text, value: required(text), effect: text }))),
+    taint: neverImported(resets(at('taints', blocks({ key: text, value: required(text), effect: text })))),
     guest_accelerator: at(
       'accelerators',
       blocks(
@@ -201,9 +203,9 @@ export const nodeConfig = block(
     confidential_nodes: confidentialNodes,
     containerd_config: containerdConfig,
     ephemeral_storage_local_ssd_config: block({ local_ssd_count: required(number), data_cache_count: number }),
-    fast_socket: enabled,
+    fast_socket: enabledOrOff,
     gcfs_config: enabled,
-    gvnic: resets(enabled),
+    gvnic: resets(enabledOrOff),
     kubelet_config: kubeletConfig,
     linux_node_config: linuxNodeConfig,
     local_nvme_ssd_block_config: block({ local_ssd_count: required(number) }),

@@ -3,12 +3,13 @@ import { flagAt, without } from '@/lib/common/paths'
 import { lastSegment } from '@/lib/resources/model/ref'
 import {
   at,
+  neverImported,
   converted,
   beta,
   block,
   blocks,
   bool,
-  enabled,
+  enabledOrOff,
   legacy,
   number,
   output,
@@ -55,7 +56,7 @@ export const poolFields: Fields = {
   name: text,
   name_prefix: text,
   node_count: number,
-  initial_node_count: number,
+  initial_node_count: neverImported(number),
   node_locations: at('locations', textsOrGoogles),
   version: text,
   max_pods_per_node: maxPods,
@@ -100,7 +101,7 @@ export const poolFields: Fields = {
     pdb_timeout_duration: beta(text),
   }),
   placement_policy: block({ type: required(text), policy_name: text, tpu_topology: text }),
-  queued_provisioning: enabled,
+  queued_provisioning: enabledOrOff,
   instance_group_urls: output,
   managed_instance_group_urls: output,
 }
@@ -126,7 +127,6 @@ export const nodePoolTable: ResourceTable = {
   type: 'google_container_node_pool',
   kind: 'NodePool',
   location: 'location',
-  neverImported: ['initial_node_count'],
   body: block(
     {
       name: text,

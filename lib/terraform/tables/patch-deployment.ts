@@ -1,6 +1,7 @@
 import { without } from '@/lib/common/paths'
 import {
   at,
+  neverImported,
   block,
   blocks,
   bool,
@@ -20,7 +21,7 @@ import { presentWhenEnabled } from './resource-policy'
 
 const script = block({
   local_path: text,
-  interpreter: text,
+  interpreter: { ...text, refusedByProvider: (interpreter) => interpreter === 'NONE' },
   allowed_success_codes: numbers,
   gcs_object: block({ bucket: text, object: text, generation_number: text }),
 })
@@ -61,9 +62,8 @@ const recurringSchedule = block(
 export const patchDeploymentTable: ResourceTable = {
   type: 'google_os_config_patch_deployment',
   kind: 'PatchDeployment',
-  neverImported: ['patch_deployment_id'],
   body: block({
-    patch_deployment_id: at('name', text),
+    patch_deployment_id: neverImported(at('name', text)),
     ...commonFields('create', 'delete'),
     description: resets(text),
     duration: resets(text),

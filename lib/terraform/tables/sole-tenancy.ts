@@ -2,6 +2,7 @@ import { withValue } from '@/lib/common/paths'
 import { relativeLink } from '@/lib/resources/model/ref'
 import {
   at,
+  neverImported,
   converted,
   unlessDefault,
   beta,
@@ -26,7 +27,7 @@ export const nodeTemplateTable: ResourceTable = {
     region: at('location', text),
     description: resets(text),
     node_type: text,
-    cpu_overcommit_type: text,
+    cpu_overcommit_type: { ...text, filledByProvider: true },
     node_affinity_labels: resets(map),
     node_type_flexibility: block({ cpus: text, memory: text, local_ssd: output }),
     server_binding: block({ type: text }),
@@ -41,7 +42,6 @@ export const nodeGroupTable: ResourceTable = {
   type: 'google_compute_node_group',
   kind: 'NodeGroup',
   location: 'zone',
-  neverImported: ['initial_size'],
   body: block(
     {
       name: text,
@@ -49,7 +49,7 @@ export const nodeGroupTable: ResourceTable = {
       zone: at('location', text),
       description: resets(text),
       node_template: converted(text, { write: (link) => relativeLink(String(link)) }),
-      initial_size: number,
+      initial_size: neverImported(number),
       size: legacy(number),
       maintenance_policy: text,
       maintenance_interval: beta(unlessDefault(text, 'AS_NEEDED')),
