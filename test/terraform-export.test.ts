@@ -75,6 +75,17 @@ test("a policy's disks are attachments, and what Terraform cannot say is named",
   expect((await manifestsOf(text))[0]?.spec).toMatchObject({ attachments })
 })
 
+test('text that the provider compares is written as Google spells it', async () => {
+  const project = app.newProject()
+  const body = {
+    instanceFilter: { all: true },
+    oneTimeSchedule: { executeTime: '2091-01-01T00:00:00Z' },
+    duration: '90.5s',
+  }
+  await app.cloud.call('POST', `/v1/projects/${project}/patchDeployments?patchDeploymentId=patches`, body)
+  expect(await exported(project)).toMatch(/duration += "90\.500s"/)
+})
+
 test('a plan exports as its result: whole, and with an import only for what exists', async () => {
   const project = app.newProject()
   await app.converge(policyIn(project))

@@ -125,6 +125,22 @@ describe('the default pool', () => {
   })
 })
 
+test('node_version alone starts the control plane on it too', async () => {
+  const { converge, live } = site()
+  const versions = 'data "google_container_engine_versions" "here" {}\n'
+  await converge(
+    versions +
+      cluster(
+        'initial_node_count = 1\nnode_version = "${data.google_container_engine_versions.here.latest_master_version}"',
+      ),
+  )
+  const { currentMasterVersion, nodePools } = await live()
+  expect([currentMasterVersion, nodePools[0].version]).toEqual([
+    expect.stringMatching(/^1\.36\./),
+    currentMasterVersion,
+  ])
+})
+
 test('a pool resource with a prefix is made once, and never makes its cluster', async () => {
   const { tf, converge, poolNames } = site()
   const prefixed = (count: number) => pool(`name_prefix = "batch-"\nnode_count = ${count}`)
@@ -145,6 +161,16 @@ describe('lifecycle', () => {
     await converge(text(1))
     expect(await converge(text(2))).toEqual(['update main', 'update b'])
     expect((await live()).resourceLabels).toEqual({ ours: 'r2', theirs: 'r1' })
+  })
+
+  test('an ignored label of the default pool is not taken off it', async () => {
+    const { converge } = site()
+    const text = (value: string) =>
+      cluster(
+        `initial_node_count = 1\nnode_config { labels = { theirs = "${value}" } }\nlifecycle { ignore_changes = [node_config[0].labels["theirs"]] }`,
+      )
+    await converge(text('a'))
+    expect(await converge(text('b'))).toEqual([])
   })
 
   test('ignore_changes = all leaves an existing resource alone', async () => {

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import type { Actor } from '@/lib/common/actor'
 import { AppError, invalid } from '@/lib/common/errors'
+import type { JsonObject } from '@/lib/common/json'
 import { listed } from '@/lib/common/words'
 import { copyAt, type Copy } from '@/lib/inventory/clone'
 import { asComments, exportManifests, outermost, toYaml, type Exported } from '@/lib/inventory/export'
@@ -10,7 +11,7 @@ import { surveyProject } from '@/lib/inventory/sync/survey'
 import type { Place } from '@/lib/resources/model/ref'
 import { KINDS } from '@/lib/resources/registry'
 import type { Runtime } from '@/lib/runtime'
-import { writeTerraform } from '@/lib/terraform'
+import { asGoogleSpellsIt, writeTerraform } from '@/lib/terraform'
 import { cloudFor } from './cloud'
 import { kindAsked, projectsAsked } from './fleet'
 import { loadPlan } from './plans'
@@ -31,13 +32,16 @@ interface Gathered {
   resources: Exported[]
   /** What is left out, and why. */
   notes: string[]
+  /** Google's own answers, by id. */
+  answers: [string, JsonObject][]
 }
 
 const PROJECTS_AT_ONCE = 4
 
 /** An API that is off holds nothing to export. Any other gap would make the export silently incomplete. */
 async function gatherProject(runtime: Runtime, actor: Actor, project: string, kinds: string[]): Promise<Gathered> {
-  const survey = await surveyProject(cloudFor(runtime, actor), project, kinds)
+  const cloud = cloudFor(runtime, actor)
+  const survey = await surveyProject(cloud, project, kinds)
   const warnings = gapWarnings(survey)
   const unread = warnings.find(({ cause }) => cause !== 'api-disabled')
   if (unread) throw new AppError('google_error', `The export would be incomplete. ${unread.message}`)
@@ -47,14 +51,21 @@ async function gatherProject(runtime: Runtime, actor: Actor, project: string, ki
   const notes = inDoubt.length > 0 ? [`The attachments of ${listed(inDoubt)} in ${project} could not be read.`] : []
   const order = ({ kind, id }: Exported): string => `${kinds.indexOf(kind)} ${id}`
   const resources = survey.resources.sort((a, b) => (order(a) < order(b) ? -1 : 1))
-  return { resources, notes: [...warnings.map(({ message }) => message), ...notes] }
+  // The survey has made these calls, so they are answered from memory.
+  const listings = await Promise.all(
+    KINDS.filter(({ name }) => survey.readAt[name]).map((kind) => kind.list(cloud, project)),
+  )
+  const answers = listings.flatMap(({ sightings }) =>
+    sightings.map(({ ref, raw }): [string, JsonObject] => [ref.id, raw]),
+  )
+  return { resources, notes: [...warnings.map(({ message }) => message), ...notes], answers }
 }
 
 async function gather(runtime: Runtime, actor: Actor, { id, project, kind }: ExportQuery): Promise<Gathered[]> {
   if (id) {
     if (project || kind) throw invalid([{ path: 'id', message: 'Give either id, or project and kind.' }])
-    const { ref, spec } = await getResource(runtime, actor, id)
-    return [{ resources: [{ ...ref, spec }], notes: [] }]
+    const { ref, spec, raw } = await getResource(runtime, actor, id)
+    return [{ resources: [{ ...ref, spec }], notes: [], answers: [[ref.id, raw]] }]
   }
   const projects = projectsAsked(runtime, actor, project) ?? (await listProjects(runtime, actor)).map((one) => one.id)
   const kinds = [kindAsked(kind) ?? KINDS].flat().map(({ name }) => name)
@@ -69,7 +80,11 @@ export async function exportResources(runtime: Runtime, actor: Actor, query: Exp
   if (query.format === 'json') return `${JSON.stringify(exportManifests(resources), null, 2)}\n`
   const notes = asComments(gathered.flatMap((one) => one.notes))
   if (query.format === 'yaml') return notes + toYaml(exportManifests(resources))
-  return notes + writeTerraform(outermost(resources).map((resource) => manifestFor(resource, resource.spec)))
+  const answers = new Map(gathered.flatMap((one) => one.answers))
+  const manifests = outermost(resources).map((one) =>
+    manifestFor(one, asGoogleSpellsIt(one.spec, answers.get(one.id) ?? {})),
+  )
+  return notes + writeTerraform(manifests)
 }
 
 /** The settings with which to make a copy of a live resource. */

@@ -183,7 +183,7 @@ describe('references', () => {
     provider "google" { zone = "europe-west1-b" }
     locals { mixed = { known = "yes", unknown = module.far.away } }
     data "google_project" "this" {}
-    resource "google_service_account" "nodes" { account_id = "nodes" }
+    resource "google_service_account" "nodes" { account_id = "nodes", count = true }
     resource "google_compute_subnetwork" "apps" {
       count = 2
       name  = "apps-\${count.index}"

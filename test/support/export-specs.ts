@@ -40,7 +40,12 @@ const policySpecs = fc.oneof(
   { arbitrary: fc.record({ snapshotSchedulePolicy: snapshots }), weight: 2 },
   fc.constantFrom(
     OFFICE_HOURS,
-    { instanceSchedulePolicy: { vmStopSchedule: { schedule: '0 19 * * *' }, expirationTime: '2091-01-01T00:00:00Z' } },
+    {
+      instanceSchedulePolicy: {
+        vmStopSchedule: { schedule: '0 19 * * *' },
+        expirationTime: '2091-01-01T00:00:00+01:00',
+      },
+    },
     { groupPlacementPolicy: { collocation: 'COLLOCATED', vmCount: 2 } },
     { groupPlacementPolicy: { availabilityDomainCount: 3 } },
     { workloadPolicy: { type: 'HIGH_THROUGHPUT', maxTopologyDistance: 'BLOCK' } },

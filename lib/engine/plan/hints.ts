@@ -33,7 +33,8 @@ function isSameEntry(wanted: Json, live: Json): boolean {
 
 function partAt(path: string, wanted: JsonObject, live: LiveResource): Part {
   const [, list, position, rest = ''] = IN_ENTRY.exec(path) ?? []
-  if (!list) return { live: live.spec, wanted, path, replaced: (part) => part ?? {} }
+  // A field that stands for a child's, such as a cluster's nodeConfig, is only in Google's answer.
+  if (!list) return { live: { ...live.raw, ...live.spec }, wanted, path, replaced: (part) => part ?? {} }
   const [entries, index] = [objectsAt(wanted, list), Number(position)]
   const entry = entries[index]
   if (!entry) return { wanted: {}, path: rest, replaced: () => wanted }

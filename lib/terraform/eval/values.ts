@@ -231,6 +231,9 @@ export function elementAt(collection: Value, key: Value): Value {
     throw new HclError(`Cannot take ${quoted(asString(key))} from ${describe(collection)}.`)
   }
   if (typeof key === 'string' && !/^\d+$/.test(key)) {
+    const [only, second] = collection.items
+    // Terraform 0.11 needed no index for a resource with count = 1.
+    if (isOpaque(only) && only.exists && second === undefined) return elementAt(only, key)
     throw new HclError(`This is a list, so it has no ${quoted(key)}. Choose an element first, such as [0].`)
   }
   const found = collection.items[asInteger(key)]

@@ -26,7 +26,6 @@ export function assemble(drafts: Draft[], diagnostics: Diagnostics): Draft[] {
     let host = byKey.get(keyOf(table, values))
     if (!host) {
       host = {
-        address: guest.address,
         table,
         values,
         hints: { mustExist: true },
@@ -192,6 +191,11 @@ function settleDefaultPool(cluster: Draft, diagnostics: Diagnostics): void {
     cluster.hints.addsTo = [{ path: 'nodePools', warn: true }]
   } else if (flagAt(cluster.values, 'autopilot.enabled')) {
     leaveOut('nodeVersion', 'node_version is left out: Autopilot decides the version of its nodes.')
+  } else if (version && !cluster.values.minMasterVersion) {
+    // The provider of 2017 started the control plane on it too, and a pool cannot be ahead of that.
+    cluster.values.initialClusterVersion = version
+    const source = cluster.sources.get('nodeVersion')
+    if (source) cluster.sources.set('initialClusterVersion', source)
   }
   if (cluster.hints.protectedBy === 'prevent_destroy')
     cluster.hints.protectedEntries = listAt(cluster.values, 'nodePools').map((_, index) => `nodePools[${index}]`)

@@ -17,7 +17,7 @@ const META_ARGUMENTS = ['count', 'for_each', 'provider', 'depends_on', 'lifecycl
 /** Undefined when the resource has a problem: what is left of it would only give more. */
 export function readResource(table: ResourceTable, instance: Instance, module: Module): Draft | undefined {
   const { diagnostics } = module.reading
-  const { content, address } = instance
+  const { content } = instance
   const failures = diagnostics.failures
   const reader = new BlockReader(diagnostics)
   let values = reader.read(table.body, content, { path: '', name: table.type }, META_ARGUMENTS)
@@ -36,7 +36,6 @@ export function readResource(table: ResourceTable, instance: Instance, module: M
   if (values.deletionPolicy === 'PREVENT') hints.protectedBy ??= 'deletion_policy'
   if (diagnostics.failures > failures) return undefined
   return {
-    address,
     table,
     values: without(values, 'deletionProtection', 'deletionPolicy'),
     hints,

@@ -5,7 +5,6 @@ import { block, output, text, type BlockField, type Fields } from './fields'
 
 /** One Terraform resource on its way to being a manifest. */
 export interface Draft {
-  address: string
   table: ResourceTable
   /** The spec, with `ADDRESS_KEYS` and `timeouts` beside its own keys. */
   values: JsonObject
