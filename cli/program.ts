@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '@/package.json'
 import type { ApplyFlags } from './commands/apply'
+import type { VerifyFlags } from './commands/audit'
 import type { BackupFlags, RestoreFlags } from './commands/backup'
 import type { DoctorFlags } from './commands/doctor'
 import type { EmulatorFlags } from './commands/emulator'
@@ -80,6 +81,15 @@ export function createProgram(): Command {
     .option('--project <id>', 'only this project')
     .option('--json', JSON_HELP)
     .action(async (flags: DoctorFlags) => (await import('./commands/doctor')).doctor(flags))
+
+  program
+    .command('audit')
+    .description('work with the audit')
+    .command('verify')
+    .description("check the audit's hash chain; exit with 1 if it is broken")
+    .option('--hash <head>', 'the head from an earlier check, which must still be in the chain')
+    .option('--json', JSON_HELP)
+    .action(async (flags: VerifyFlags) => (await import('./commands/audit')).verifyAudit(flags))
 
   program
     .command('link')

@@ -28,9 +28,11 @@ export async function planRestAction(runId: string): Promise<Outcome<string>> {
   return attemptId(planRemainder(runtime, actor, runId))
 }
 
-export async function applyAction(planId: string, confirm: string[]): Promise<Outcome<string>> {
+export async function applyAction(planId: string, confirm: string[], startAt?: string): Promise<Outcome<string>> {
   const { runtime, actor } = await requireSession()
-  return attemptId(applyPlan(runtime, actor, planId, { confirm }))
+  return attemptId(
+    applyPlan(runtime, actor, planId, { confirm, startAt: startAt === undefined ? undefined : new Date(startAt) }),
+  )
 }
 
 export async function cancelAction(runId: string): Promise<Outcome<string>> {

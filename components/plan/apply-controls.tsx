@@ -2,6 +2,7 @@
 
 import { useRouter } from 'next/navigation'
 import { useState, type ReactNode } from 'react'
+import type { Verdict } from '@/lib/common/governance'
 import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
 import { routes } from '@/lib/common/routes'
 import { useAction } from '../hooks/use-action'
@@ -10,6 +11,7 @@ import { Button, ButtonLink } from '../ui/button'
 import { FailureNotice } from '../ui/failure'
 import { FormField } from '../ui/form-field'
 import { Input } from '../ui/input'
+import { ScheduleButton } from './schedule-button'
 
 function confirmationPhrase([first, ...others]: readonly Change[]): string | undefined {
   return others.length > 0 ? `destroy ${others.length + 1} resources` : first?.name
@@ -22,6 +24,8 @@ interface ApplyControlsProps {
   /** Offered when the plan turns out to be stale. */
   previewAgain: ReactNode
   onApplied?(): void
+  /** On the plan's own page: it can be scheduled there, and the page says what its review needs. */
+  onOwnPage?: boolean
   /** Further buttons. */
   children?: ReactNode
 }
@@ -32,6 +36,7 @@ export function ApplyControls({
   blockedReason,
   previewAgain,
   onApplied,
+  onOwnPage,
   children,
 }: ApplyControlsProps): ReactNode {
   const { actions, readOnlyReason } = useConsole()
@@ -42,22 +47,42 @@ export function ApplyControls({
   const phrase = confirmationPhrase(destroying)
   const isStale = failure?.code === 'stale'
 
+  const says = (effect: Verdict['effect']): boolean =>
+    plan?.warnings.some((warning) => warning.effect === effect) ?? false
+
   function whyNot(): string | undefined {
     if (readOnlyReason || blockedReason) return readOnlyReason || blockedReason
     if (!plan?.changes.some((change) => change.action !== 'none')) return 'There is nothing to apply.'
+    if (says('deny')) return 'A rule denies this plan.'
     if (isStale) return 'This preview is out of date. Preview again first.'
     return phrase && typed.trim() !== phrase ? `Type ${phrase} to confirm.` : undefined
   }
 
-  function apply(): void {
+  function apply(startAt?: string): void {
     if (!plan) return
     const confirm = destroying.map((change) => change.id)
     run(
-      () => actions.apply(plan.id, confirm),
+      () => actions.apply(plan.id, confirm, startAt),
       (runId) => {
         onApplied?.()
         router.push(routes.run(runId))
       },
+    )
+  }
+
+  if (plan && !onOwnPage && !says('deny') && (says('approve') || says('freeze'))) {
+    return (
+      <div>
+        <ButtonLink
+          data-apply
+          variant="primary"
+          href={routes.plan(plan.id)}
+          prefetch={false}
+          disabledReason={blockedReason}
+        >
+          {says('approve') ? 'Continue to review' : 'Schedule for after the freeze'}
+        </ButtonLink>
+      </div>
     )
   }
 
@@ -77,11 +102,12 @@ export function ApplyControls({
           data-apply
           variant={phrase ? 'danger' : 'primary'}
           pending={pending}
-          disabledReason={whyNot()}
-          onClick={apply}
+          disabledReason={whyNot() ?? (says('freeze') ? 'Changes are frozen. Schedule it for later.' : undefined)}
+          onClick={() => apply()}
         >
           {phrase ? 'Apply and destroy' : 'Apply'}
         </Button>
+        {onOwnPage && <ScheduleButton disabledReason={whyNot()} onSchedule={apply} />}
         {children}
       </div>
     </div>

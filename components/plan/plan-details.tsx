@@ -6,9 +6,12 @@ import { Notice } from '../ui/notice'
 import { ChangeDetails } from './change-details'
 import { ChangeList } from './change-list'
 import { Harm } from './harm'
+import { Obstacles } from './obstacles'
 
 /** What follows a plan's summary, top down: harm, warnings, then each change's fields, forecast and calls. */
-export function PlanDetails({ plan: { changes, warnings } }: { plan: Plan }): ReactNode {
+export function PlanDetails({ plan }: { plan: Plan }): ReactNode {
+  const { changes } = plan
+  const warnings = plan.warnings.filter(({ effect = 'warn' }) => effect === 'warn')
   const pending = changes.filter((change) => change.action !== 'none')
   const only = changes.length === 1 && changes[0]
   return (
@@ -18,6 +21,7 @@ export function PlanDetails({ plan: { changes, warnings } }: { plan: Plan }): Re
       ) : (
         <p className="text-muted">The cloud is already as asked, so nothing would be sent.</p>
       )}
+      <Obstacles plan={plan} />
       {warnings.length > 0 && (
         <Notice tone="warn" title={counted(warnings.length, 'warning')}>
           <ProblemList

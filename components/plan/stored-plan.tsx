@@ -29,7 +29,7 @@ export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProp
       {review}
       {!plan.runId && (
         <Card className="bottom-3 px-4 py-3 shadow-float sm:sticky">
-          <ApplyControls key={plan.id} plan={plan} blockedReason={blockedReason} previewAgain={previewAgain}>
+          <ApplyControls key={plan.id} plan={plan} onOwnPage blockedReason={blockedReason} previewAgain={previewAgain}>
             <span className="text-xs text-muted">Sends the calls above and no others, then reads the result back.</span>
           </ApplyControls>
         </Card>

@@ -13,7 +13,7 @@ export interface ConsoleActions {
   plan(request: Wire<PlanRequest>): Promise<Outcome<string>>
   planAgain(planId: string): Promise<Outcome<string>>
   planRest(runId: string): Promise<Outcome<string>>
-  apply(planId: string, confirm: string[]): Promise<Outcome<string>>
+  apply(planId: string, confirm: string[], startAt?: string): Promise<Outcome<string>>
   cancel(runId: string): Promise<Outcome<string>>
 }
 

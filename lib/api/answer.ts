@@ -1,10 +1,11 @@
+import { checkInput } from '@/lib/common/check-input'
 import { authenticate } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
 import { sameJson } from '@/lib/common/json'
 import type { Runtime } from '@/lib/runtime'
 import { readJson } from './body'
 import { eventStream } from './events'
-import { checkInput, queryOf } from './input'
+import { queryOf } from './input'
 import type { Route } from './route'
 
 export interface Asked {

@@ -1,21 +1,3 @@
-import { z } from 'zod'
-import { AppError } from '@/lib/common/errors'
-import type { Problem } from '@/lib/common/problem'
-import { listed } from '@/lib/common/words'
-
-const MOST_PROBLEMS = 100
-
-/** The value as the schema gives it, or a refusal that names each wrong field. */
-export function checkInput<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const result = schema.safeParse(input)
-  if (result.success) return result.data
-  const problems = result.error.issues.slice(0, MOST_PROBLEMS).map(({ path, message }): Problem => {
-    return path.length > 0 ? { path: z.core.toDotPath(path), message } : { message }
-  })
-  const places = problems.map(({ path }) => path ?? 'the body')
-  throw new AppError('invalid', `The request is not valid: check ${listed([...new Set(places)])}.`, problems)
-}
-
 /** An empty parameter counts as unset, because that is how a form sends one. */
 export function queryOf(url: URL): Record<string, string> {
   return Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ''))

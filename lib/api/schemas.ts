@@ -6,6 +6,10 @@ const anyObject = z.looseObject({})
 
 export const flag = z.stringbool({ truthy: ['true', '1'], falsy: ['false', '0'], error: 'Use true or false.' })
 
+export const time = z.iso
+  .datetime({ offset: true, error: 'Use a time like 2027-03-01T00:00:00Z.' })
+  .transform((text) => new Date(text))
+
 export const paging = {
   pageSize: z.coerce.number('Use a whole number.').int('Use a whole number.').min(1, 'Use 1 or more.').optional(),
   pageToken: z.string().optional().describe('The `nextPageToken` of the page before.'),
@@ -88,7 +92,7 @@ export const plan = z
     createdAt: instant,
     author: z.string(),
     changes: z.array(change).describe('In order of execution.'),
-    warnings: z.array(problem),
+    warnings: z.array(problem).describe('What a rule or a freeze says also has `effect`, and `rule`.'),
     runId: z.string().optional().describe('Set once the plan has been applied.'),
   })
   .meta({ id: 'Plan' })

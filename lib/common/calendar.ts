@@ -5,6 +5,7 @@ export const CALENDAR_SOURCES = {
   power: 'VM starts and stops',
   hosts: 'Node group maintenance',
   gke: 'GKE windows and exclusions',
+  freezes: 'Freezes',
 } as const
 export type CalendarSource = keyof typeof CALENDAR_SOURCES
 

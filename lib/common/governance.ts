@@ -61,6 +61,8 @@ export interface Review {
   status?: ReviewStatus
   /** Oldest first. */
   events: ReviewEvent[]
+  /** A rule or a request for review waits for an approval. */
+  needsApproval: boolean
   /** Why the plan can't be applied now, if it can't. */
   refusal?: { code: 'blocked' | 'approval_required' | 'stale'; message: string }
 }

@@ -15,7 +15,9 @@ export function kindInWords(kind: string): string {
 }
 
 /** One sentence on what a plan does, like "Create node group hosts" or "Create 2 resources and delete 1". */
-export function summarisePlan(changes: readonly Pick<Change, 'action' | 'kind' | 'name' | 'calls'>[]): string {
+export function summarisePlan(
+  changes: readonly (Pick<Change, 'action' | 'kind' | 'name'> & { calls: { summary: string }[] })[],
+): string {
   const pending = changes.filter((change) => change.action !== 'none')
   const [only] = pending
   if (!only) return 'No changes'

@@ -1,4 +1,5 @@
 import type { HttpCall } from './google'
+import type { Verdict } from './governance'
 import type { Json, JsonObject } from './json'
 import type { Problem } from './problem'
 
@@ -52,7 +53,8 @@ export interface Plan {
   author: string
   /** In order of execution. */
   changes: Change[]
-  warnings: Problem[]
+  /** Until it is applied, they include what rules and freezes say of it now. */
+  warnings: (Problem & Partial<Verdict>)[]
   /** Set once the plan has been applied. */
   runId?: string
 }

@@ -35,6 +35,10 @@ export const routes = {
   plan: (id: string): string => `/plans/${encodeURIComponent(id)}`,
   run: (id: string): string => `/runs/${encodeURIComponent(id)}`,
   activity: (query?: Query): string => withQuery('/activity', query),
+  reviews: (query?: Query): string => withQuery('/reviews', query),
+  rules: (): string => '/settings/rules',
+  notifications: (): string => '/settings/notifications',
+  audit: (query?: Query): string => withQuery('/settings/audit', query),
   emulator: (query?: Query): string => withQuery('/emulator', query),
   signIn: ({ next, ...query }: Query = {}): string =>
     withQuery('/sign-in', { next: next === '/' ? undefined : next, ...query }),

@@ -36,6 +36,8 @@ export interface PlannedChange extends Omit<Change, 'calls'> {
   live?: JsonObject
   /** The spec after; unset when the resource will not exist. For a replacement, all that creating it again needs. */
   target?: JsonObject
+  /** For a new resource: `target` with what Google will fill in, as far as that is known. Rules see this. */
+  filledIn?: JsonObject
   /** The values that the change sets: what the manifest names, with aliases resolved. */
   expected?: JsonObject
   incarnation?: string

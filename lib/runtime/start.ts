@@ -3,6 +3,7 @@ import { cloudReader } from '@/lib/engine/cloud-reader'
 import { createRunner } from '@/lib/engine/run'
 import type { Timing } from '@/lib/engine/run/timing'
 import { createGcp } from '@/lib/gcp'
+import { startGovernance } from '@/lib/governance'
 import { Inventory } from '@/lib/inventory'
 import type { SyncTiming } from '@/lib/inventory/sync/background'
 import type { Settings } from '@/lib/settings'
@@ -52,6 +53,7 @@ export async function startRuntime(
     stop: (lastRequests) => (stopped ??= stop(lastRequests)),
   }
   try {
+    await startGovernance(runtime, runner.hooks)
     await runner.start()
     inventory.start()
   } catch (error) {

@@ -8,6 +8,7 @@ import type { Fleet } from '@/lib/inventory/fleet'
 import { surveyOf } from '@/lib/inventory/site'
 import type { Runtime } from '@/lib/runtime'
 import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+import { freezeEntries } from './rules'
 
 export interface CalendarView {
   runtime: Runtime
@@ -35,7 +36,7 @@ async function schedules({ fleet, range }: CalendarView): Promise<CalendarEntry[
 }
 
 /** Where the calendar's entries come from. A new source also needs its label in `CALENDAR_SOURCES`. */
-const SOURCES: readonly ((view: CalendarView) => Promise<CalendarEntry[]>)[] = [schedules]
+const SOURCES: readonly ((view: CalendarView) => Promise<CalendarEntry[]>)[] = [schedules, freezeEntries]
 
 /** In order of their starts. */
 export async function calendarEntries(view: CalendarView): Promise<CalendarEntry[]> {

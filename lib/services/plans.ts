@@ -4,6 +4,7 @@ import { AppError } from '@/lib/common/errors'
 import type { Plan } from '@/lib/common/plan'
 import { planRequest, type PlanInput } from '@/lib/engine/plan'
 import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
+import { standingOf } from '@/lib/governance/standing'
 import { findingsCaused } from '@/lib/inventory/findings/preview'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan, savePlan } from '@/lib/store/plans'
@@ -11,6 +12,11 @@ import { findRunOfPlan } from '@/lib/store/runs'
 import { requireAccess } from './access'
 import { cloudFor, gcpFor } from './cloud'
 import { parsePlanRequest, readPlanInput } from './plan-input'
+
+async function withVerdicts({ store }: Runtime, plan: StoredPlan): Promise<Plan> {
+  const { verdicts } = await standingOf(store, plan)
+  return publicPlan({ ...plan, warnings: [...verdicts, ...plan.warnings] })
+}
 
 /** Previews a request and stores the plan. It sends no write to Google. */
 export async function createPlan(runtime: Runtime, actor: Actor, request: unknown): Promise<Plan> {
@@ -27,7 +33,7 @@ export async function planInput(runtime: Runtime, actor: Actor, input: PlanInput
   })
   const plan: StoredPlan = { ...body, id: randomUUID(), createdAt: new Date().toISOString(), author: actor.email }
   await savePlan(runtime.store, plan)
-  return publicPlan(plan)
+  return withVerdicts(runtime, plan)
 }
 
 /** The stored plan, if the actor may see all of its projects. */
@@ -41,5 +47,7 @@ export async function loadPlan(runtime: Runtime, actor: Actor, id: string): Prom
 }
 
 export async function getPlan(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
-  return publicPlan(await loadPlan(runtime, actor, id), (await findRunOfPlan(runtime.store, id))?.id)
+  const plan = await loadPlan(runtime, actor, id)
+  const run = await findRunOfPlan(runtime.store, id)
+  return run ? publicPlan(plan, run.id) : withVerdicts(runtime, plan)
 }

@@ -1,12 +1,12 @@
 import type { Actor, Role } from '@/lib/common/actor'
-import { AppError } from '@/lib/common/errors'
+import { AppError, invalid } from '@/lib/common/errors'
 import { needsConfirmation, type Plan } from '@/lib/common/plan'
 import { hasEnded, type Run, type RunStatus, type RunSummary } from '@/lib/common/run'
 import { listed } from '@/lib/common/words'
 import type { StoredPlan } from '@/lib/engine/planned'
-import { assertPlanFresh } from '@/lib/engine/recheck'
 import { remainderOf } from '@/lib/engine/run/remainder'
 import { followRun, readRun } from '@/lib/engine/run/view'
+import { auditingRefusal, recordAudit } from '@/lib/governance/audit'
 import type { Runtime } from '@/lib/runtime'
 import {
   findRun,
@@ -18,8 +18,9 @@ import {
   type RunRow,
 } from '@/lib/store/runs'
 import { requireAccess, visibleProjects } from './access'
-import { gcpFor } from './cloud'
+import { numberFromToken, pageSizeOf, type Paging } from './paging'
 import { createPlan, loadPlan } from './plans'
+import { assertStillFresh } from './reviews'
 
 export interface ApplyOptions {
   /** The ids of the changes that delete or replace. */
@@ -28,16 +29,22 @@ export interface ApplyOptions {
   startAt?: Date
 }
 
-export interface RunQuery {
+export interface RunQuery extends Paging {
   project?: string
   /** A resource's id. */
   resource?: string
   status?: RunStatus
-  pageSize?: number
-  pageToken?: string
 }
 
-const PAGE_SIZE = { usual: 50, most: 500 }
+const MOST_DAYS_AHEAD = 90
+
+function assertSchedulable(startAt: Date | undefined): void {
+  const daysAhead = startAt && (startAt.getTime() - Date.now()) / 86_400_000
+  if (daysAhead === undefined || (daysAhead > 0 && daysAhead <= MOST_DAYS_AHEAD)) return
+  throw invalid([
+    { path: 'startAt', message: `Choose a start in the future, at most ${MOST_DAYS_AHEAD} days from now.` },
+  ])
+}
 
 function assertConfirmed(plan: StoredPlan, confirm: readonly string[]): void {
   const confirmed = new Set(confirm)
@@ -51,10 +58,11 @@ function assertConfirmed(plan: StoredPlan, confirm: readonly string[]): void {
 
 async function startRun(runtime: Runtime, actor: Actor, plan: StoredPlan, options: ApplyOptions): Promise<RunRow> {
   const { confirm = [], startAt } = options
+  assertSchedulable(startAt)
   try {
     await runtime.runner.hooks.admit({ plan, actor, moment: 'apply', startAt: startAt ?? new Date() })
     assertConfirmed(plan, confirm)
-    await assertPlanFresh(gcpFor(runtime, actor), plan)
+    await assertStillFresh(runtime, actor, plan)
   } catch (error) {
     // Applied twice at once, a plan can be made stale by its own run.
     const run = await findRunOfPlan(runtime.store, plan.id)
@@ -71,10 +79,13 @@ export async function applyPlan(
   planId: string,
   options: ApplyOptions = {},
 ): Promise<Run> {
-  requireAccess(runtime, actor, 'operator')
-  const plan = await loadPlan(runtime, actor, planId)
-  requireAccess(runtime, actor, 'operator', plan.projects)
-  const run = (await findRunOfPlan(runtime.store, plan.id)) ?? (await startRun(runtime, actor, plan, options))
+  const attempt = { who: actor, action: 'plan.apply', target: `plans/${planId}` }
+  const run = await auditingRefusal(runtime.store, attempt, async (extras) => {
+    requireAccess(runtime, actor, 'operator')
+    const plan = await loadPlan(runtime, actor, planId)
+    extras.projects = plan.projects
+    return (await findRunOfPlan(runtime.store, plan.id)) ?? startRun(runtime, actor, plan, options)
+  })
   return readRun(runtime.store, run)
 }
 
@@ -95,14 +106,10 @@ export async function getRun(runtime: Runtime, actor: Actor, id: string): Promis
 export async function listRuns(
   runtime: Runtime,
   actor: Actor,
-  { project, resource, status, pageSize = PAGE_SIZE.usual, pageToken }: RunQuery = {},
+  { project, resource, status, ...paging }: RunQuery = {},
 ): Promise<{ items: RunSummary[]; nextPageToken?: string }> {
   requireAccess(runtime, actor, 'viewer', project ? [project] : [])
-  if (pageToken && !/^\d{1,15}$/.test(pageToken)) {
-    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
-  }
-  const size = Math.min(Math.max(Math.trunc(pageSize) || PAGE_SIZE.usual, 1), PAGE_SIZE.most)
-  const before = pageToken ? Number(pageToken) : undefined
+  const [size, before] = [pageSizeOf(paging), numberFromToken(paging)]
   const within = visibleProjects(runtime, actor)
   const rows = await selectRuns(runtime.store, { within, project, resource, status, before }, size + 1)
   const page = rows.slice(0, size)
@@ -111,8 +118,13 @@ export async function listRuns(
 
 /** No further step starts. A call that Google has taken is followed to its end, and a replacement is completed. */
 export async function cancelRun(runtime: Runtime, actor: Actor, id: string): Promise<Run> {
-  await loadRun(runtime, actor, id, 'operator')
-  await requestCancel(runtime.store, id, actor.email)
+  const { store } = runtime
+  const { status, title, projects, cancelledBy } = await loadRun(runtime, actor, id, 'operator')
+  await store.transaction(async () => {
+    await requestCancel(store, id, actor.email)
+    if (!hasEnded(status) && !cancelledBy)
+      await recordAudit(store, actor, 'run.cancel', `runs/${id}`, { projects, detail: { title } })
+  })
   return getRun(runtime, actor, id)
 }
 

@@ -21,6 +21,16 @@ export async function findPlan(store: Connection, id: string): Promise<StoredPla
   return row && (JSON.parse((await promisify(gunzip)(row.body)).toString()) as StoredPlan)
 }
 
+/** Those that were applied or kept come before mere previews. */
+export async function recentPlanIds(store: Connection, limit: number): Promise<string[]> {
+  const rows = await store.db
+    .select({ id: plans.id })
+    .from(plans)
+    .orderBy(isNotNull(plans.expiresAt), desc(plans.createdAt))
+    .limit(limit)
+  return rows.map(({ id }) => id)
+}
+
 /** Saves a plan from pruning. False if it has gone already. */
 export async function keepPlan(store: Connection, id: string): Promise<boolean> {
   const kept = await store.db.update(plans).set({ expiresAt: null }).where(eq(plans.id, id)).returning({ id: plans.id })

@@ -1,12 +1,16 @@
 import {
   Activity,
+  Bell,
   Box,
   Boxes,
   CalendarClock,
   FlaskConical,
   House,
+  Inbox,
   Layers,
   LayoutTemplate,
+  Scale,
+  ScrollText,
   Server,
   ShieldCheck,
 } from 'lucide-react'
@@ -40,6 +44,7 @@ interface Viewer {
 const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
   { label: 'Home', href: routes.home(), icon: <House /> },
   { label: 'Activity', href: routes.activity(), icon: <Activity />, alsoAt: '^/(plans|runs)/' },
+  { label: 'Reviews', href: routes.reviews(), icon: <Inbox /> },
   ...KINDS.map((kind) => ({
     group: 'Resources',
     label: kind.plural,
@@ -47,6 +52,15 @@ const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
     icon: kindIcon(kind),
     alsoAt: `/${kind.identity.collection}/[^/]+$`,
   })),
+  { group: 'Console', label: 'Rules', href: routes.rules(), icon: <Scale /> },
+  { group: 'Console', label: 'Audit', href: routes.audit(), icon: <ScrollText /> },
+  {
+    group: 'Console',
+    label: 'Notifications',
+    href: routes.notifications(),
+    icon: <Bell />,
+    shownTo: ({ actor }) => actor.role === 'admin',
+  },
   {
     group: 'Console',
     label: 'Emulator',

@@ -6,12 +6,18 @@ import { patchJobRoutes } from './patch-jobs'
 import { operatingRoutes } from './operating'
 import { planRoutes } from './plans'
 import { resourceRoutes } from './resources'
+import { auditRoutes } from './audit'
+import { guardrailRoutes } from './guardrails'
+import { reviewRoutes } from './reviews'
 import { runRoutes } from './runs'
 
 /** The one table behind both the router and the OpenAPI document. */
 export const ROUTES: readonly Route[] = [
   ...planRoutes,
+  ...reviewRoutes,
   ...runRoutes,
+  ...guardrailRoutes,
+  ...auditRoutes,
   ...resourceRoutes,
   ...fleetRoutes,
   ...findingRoutes,

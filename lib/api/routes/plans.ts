@@ -4,7 +4,7 @@ import { planRequestSchema } from '@/lib/services/plan-input'
 import { createPlan, getPlan } from '@/lib/services/plans'
 import { applyPlan } from '@/lib/services/runs'
 import { route } from '../route'
-import { plan, run } from '../schemas'
+import { plan, run, time } from '../schemas'
 
 export const planRoutes = [
   route({
@@ -42,6 +42,7 @@ export const planRoutes = [
     summary: 'Apply a plan. A plan has one run: applying again answers with that run.',
     body: z.strictObject({
       confirm: z.array(z.string()).default([]).describe('The id of every change that deletes or replaces.'),
+      startAt: time.optional().describe('Schedules the run. It is checked again when it starts.'),
     }),
     status: 202,
     answer: run,

@@ -1,6 +1,7 @@
 import { worstDisruption } from '@/lib/common/plan'
 import type { Gcp } from '@/lib/gcp'
 import type { Call } from '@/lib/resources/model/kind'
+import { withDefaults } from '@/lib/resources/model/required'
 import { parentId } from '@/lib/resources/model/ref'
 import type { PlannedCall, PlannedChange } from '../planned'
 import { resultOf, type Draft } from './draft'
@@ -66,6 +67,7 @@ export async function buildChange(gcp: Gcp, draft: Draft): Promise<PlannedChange
     source: { intent },
     live: live?.spec,
     target: resultOf(draft),
+    filledIn: action === 'create' ? withDefaults(kind, context.target) : undefined,
     expected: intent.wanted && wanted,
     incarnation: live?.incarnation,
     dependsOn: [],

@@ -4,6 +4,7 @@ import { dismissalsOf } from '@/lib/store/dismissals'
 import { addEvents, lastRunEnds } from '@/lib/store/resource-events'
 import { loadSite, saveSite } from '@/lib/store/sites'
 import { agendaRange, entriesOf } from '../calendar/entries'
+import { announceDrift } from '../drift/announce'
 import { track } from '../drift/track'
 import { figuresOf } from '../figures'
 import { findingsIn } from '../findings'
@@ -43,7 +44,9 @@ export function storeSurvey(
   return withSiteLock(store, fresh.project, async () => {
     const before = await loadSite(store, fresh.project)
     if (before && before.at > fresh.at) return
-    await saveSite(store, await siteFrom(store, fillGaps(fresh, before && surveyOf(before)), before), reading)
+    const site = await siteFrom(store, fillGaps(fresh, before && surveyOf(before)), before)
+    await saveSite(store, site, reading)
+    await announceDrift(store, site, before)
   })
 }
 

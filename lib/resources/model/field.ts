@@ -71,6 +71,8 @@ export interface Field {
   inWords?: (value: Json) => string
   /** What Google assumes when the field is not set. */
   serverDefault?: Json
+  /** What a new resource will report when the field is not set, where that follows from other fields. */
+  impliedBy?: (spec: JsonObject) => Json
   /** `false`, `0`, `""`, `[]` or `{}` differs from not set. Otherwise, with no `serverDefault`, they compare equal. */
   presenceMatters?: boolean
   /** Must be set whenever the object that holds it is. */

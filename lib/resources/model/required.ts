@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/common/json'
-import { objectAt, parentPath, valueAt } from '@/lib/common/paths'
+import { objectAt, parentPath, valueAt, withValue } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
 import type { Field } from './field'
 import type { Kind, Report } from './kind'
@@ -15,6 +15,15 @@ export function missingFields(fields: readonly Field[], spec: JsonObject): Field
     const value = valueAt(spec, field.path)
     return value == null || value === ''
   })
+}
+
+/** Fills in the defaults of each object that the spec has. */
+export function withDefaults(kind: Kind, spec: JsonObject): JsonObject {
+  return kind.fields.reduce((filled, { path, serverDefault, impliedBy, onlyWhen }) => {
+    const isUnset = valueAt(spec, path) === undefined && holderExists(spec, path) && onlyWhen?.holds(spec) !== false
+    const value = isUnset ? (impliedBy?.(spec) ?? serverDefault) : undefined
+    return value === undefined ? filled : withValue(filled, path, value)
+  }, spec)
 }
 
 export function reportMissing(kind: Kind, spec: JsonObject, report: Report): void {

@@ -7,8 +7,7 @@ import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import { lastSegment, regionOf, relativeLink, segmentAfter, type Ref } from '../model/ref'
 import { nodeTypesIn, seriesOf } from '../node-template/node-types'
-import { autoscalingMode } from './fields'
-import { initialCount, migratesWithinGroup, nodesOf, resultingSize, vmNames } from './nodes'
+import { autoscalingMode, initialCount, migratesWithinGroup, nodesOf, resultingSize, vmNames } from './nodes'
 
 const RECURRENT_SERIES = ['c2', 'c3', 'c3d', 'c4', 'g2', 'h3', 'm1', 'm2', 'm3', 'm4']
 const RECURRENT_NODES_PER_ZONE = 20

@@ -7,6 +7,7 @@ import type { ChangeRule, Field, Lookup } from '../model/field'
 import { regionOf, relativeLink, type Place } from '../model/ref'
 import { parsing } from '../model/schemas'
 import { WINDOW_STARTS, windowStartInUtc } from './maintenance-window'
+import { autoscalingMode, resultingSize } from './nodes'
 import { parseProjectMap } from './sharing'
 
 export const MAX_NODES = 100
@@ -16,10 +17,6 @@ const doubtfulPatch = {
   ...patch,
   warning:
     "Google documents a group's maintenance settings as fixed at creation, yet accepts a patch of them. The read-back will tell whether this one took effect.",
-}
-
-export function autoscalingMode(spec: JsonObject | undefined): string {
-  return textAt(spec, 'autoscalingPolicy.mode') ?? 'OFF'
 }
 
 const autoscales = (spec: JsonObject): boolean => autoscalingMode(spec) !== 'OFF'
@@ -65,6 +62,7 @@ export const fields: Field[] = [
     help: 'Nodes wanted, now and later. Shrinking removes only empty nodes. With autoscaling on, it applies only at creation.',
     min: 0,
     max: MAX_NODES,
+    impliedBy: resultingSize,
     satisfiedBy: (live, wanted, target) =>
       wanted === null ||
       (autoscales(target) && {

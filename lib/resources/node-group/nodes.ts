@@ -3,7 +3,6 @@ import type { JsonObject } from '@/lib/common/json'
 import { numberAt, textAt } from '@/lib/common/paths'
 import type { Cloud } from '../model/cloud'
 import { lastSegment, type Ref } from '../model/ref'
-import { autoscalingMode } from './fields'
 
 export type SoleTenantNode = compute_v1.Schema$NodeGroupNode
 
@@ -27,6 +26,10 @@ export function migratesWithinGroup(spec: JsonObject | undefined): boolean {
 /** Empty nodes that a group of this size keeps for VMs to move to during maintenance. */
 export function holdbackNodes(spec: JsonObject, size: number): number {
   return migratesWithinGroup(spec) ? Math.ceil(size / 20) : 0
+}
+
+export function autoscalingMode(spec: JsonObject | undefined): string {
+  return textAt(spec, 'autoscalingPolicy.mode') ?? 'OFF'
 }
 
 function autoscalerMinimum(spec: JsonObject): number | undefined {

@@ -36,6 +36,7 @@ const size: Field[] = [
     path: 'nodeCount',
     label: 'Nodes per zone',
     help: 'In each of the zones. With autoscaling on, it is only the size to start with.',
+    impliedBy: (spec) => spec.initialNodeCount ?? 0,
     min: 0,
     max: MAX_NODES_PER_ZONE,
     presenceMatters: true,

@@ -3,7 +3,7 @@ import { ResizeDialog } from '@/components/kinds/node-group/resize-dialog'
 import type { JsonObject } from '@/lib/common/json'
 import { numberAt, textAt } from '@/lib/common/paths'
 import { lastSegment } from '@/lib/resources/model/ref'
-import { autoscalingMode } from '@/lib/resources/node-group/fields'
+import { autoscalingMode } from '@/lib/resources/node-group/nodes'
 import type { KindPages, ResourceProps } from '../extension'
 import { NodesPanel } from './nodes-panel'
 

@@ -1,0 +1,68 @@
+'use client'
+
+import { useState, type ReactNode } from 'react'
+import { useAction } from '@/components/hooks/use-action'
+import { PlanButton } from '@/components/plan/plan-button'
+import { useConsole } from '@/components/shell/console-context'
+import { Button, type ButtonLook } from '@/components/ui/button'
+import { FailureNotice } from '@/components/ui/failure'
+import { FormField } from '@/components/ui/form-field'
+import { Textarea } from '@/components/ui/input'
+import { reviewAction, type ReviewMove } from './actions'
+
+export interface Offer extends Pick<ButtonLook, 'variant' | 'disabledReason'> {
+  move: ReviewMove
+  label: string
+  /** Why it needs text, if it does. */
+  needsText?: string
+}
+
+interface ReviewFormProps {
+  planId: string
+  label: string
+  offers: Offer[]
+  /** The review has ended without an approval, so only a new preview leads on. */
+  isOver: boolean
+}
+
+export function ReviewForm({ planId, label, offers, isOver }: ReviewFormProps): ReactNode {
+  const { actions, readOnlyReason } = useConsole()
+  const { run, pending, failure } = useAction()
+  const [text, setText] = useState('')
+  const [chosen, setChosen] = useState<ReviewMove>()
+
+  function make(move: ReviewMove): void {
+    setChosen(move)
+    run(
+      () => reviewAction(planId, move, text),
+      () => setText(''),
+    )
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      {failure && <FailureNotice failure={failure} />}
+      <FormField label={label}>
+        <Textarea rows={2} value={text} onChange={({ target }) => setText(target.value)} />
+      </FormField>
+      <div className="flex flex-wrap gap-2">
+        {isOver && (
+          <PlanButton variant="primary" makePlan={() => actions.planAgain(planId)}>
+            Preview again
+          </PlanButton>
+        )}
+        {offers.map(({ move, label, variant, disabledReason, needsText }) => (
+          <Button
+            key={move}
+            variant={variant}
+            pending={pending && chosen === move}
+            disabledReason={readOnlyReason ?? disabledReason ?? (text.trim() ? undefined : needsText)}
+            onClick={() => make(move)}
+          >
+            {label}
+          </Button>
+        ))}
+      </div>
+    </div>
+  )
+}

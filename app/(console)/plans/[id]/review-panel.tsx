@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import { ReviewEvents } from '@/components/review/review-events'
+import { Panel } from '@/components/ui/panel'
+import { hasRole } from '@/lib/auth/authorize'
+import type { Actor } from '@/lib/common/actor'
+import type { Review } from '@/lib/common/governance'
+import type { Plan } from '@/lib/common/plan'
+import { ReviewForm, type Offer } from './review-form'
+
+interface ReviewPanelProps {
+  plan: Plan
+  review: Review
+  actor: Actor
+}
+
+/** Why the review keeps the plan from being applied or scheduled. */
+export function blockedReasonOf({ status, needsApproval }: Review): string | undefined {
+  if (status === 'rejected') return 'This plan was rejected.'
+  if (status === 'lapsed') return 'This preview is out of date. Preview again first.'
+  return needsApproval ? "This plan needs another person's approval first." : undefined
+}
+
+function decisions({ plan, review: { status, needsApproval }, actor }: ReviewPanelProps): Offer[] {
+  const isAuthor = actor.email === plan.author
+  const disabledReason = hasRole(actor, 'approver') ? undefined : 'This needs the approver role.'
+  const request: Offer = { move: 'request', label: 'Send for review', variant: needsApproval ? 'primary' : undefined }
+  if (isAuthor) return status ? [{ move: 'reject', label: 'Withdraw' }] : [request]
+  const reject: Offer = { move: 'reject', label: 'Reject', disabledReason }
+  if (status === 'approved') return [reject]
+  return !status && disabledReason
+    ? [request]
+    : [{ move: 'approve', label: 'Approve', variant: 'primary', disabledReason }, reject]
+}
+
+export function ReviewPanel(props: ReviewPanelProps): ReactNode {
+  const { plan, review, actor } = props
+  const changesNothing = plan.changes.every(({ action }) => action === 'none')
+  if ((plan.runId || changesNothing) && review.events.length === 0) return null
+  const isOver = review.status === 'rejected' || review.status === 'lapsed'
+  const isOpen = !plan.runId && !isOver
+  const override: Offer = {
+    move: 'override',
+    label: 'Override the freeze',
+    needsText: 'Write the reason first. The audit keeps it.',
+    disabledReason: actor.role === 'admin' ? undefined : 'Only an admin can override a freeze.',
+  }
+  const offers: Offer[] = [
+    ...(isOpen ? decisions(props) : []),
+    ...(isOpen && plan.warnings.some(({ effect }) => effect === 'freeze') ? [override] : []),
+    { move: 'comment', label: 'Comment', needsText: 'Write a comment first.' },
+  ]
+  return (
+    <Panel
+      title="Review"
+      description={isOpen && 'An approval covers exactly this plan, and lapses if the cloud moves away from it.'}
+    >
+      <div className="flex flex-col gap-4">
+        <ReviewEvents events={review.events} />
+        <ReviewForm
+          planId={plan.id}
+          label={review.status ? 'Your comment' : 'Your note'}
+          offers={offers}
+          isOver={isOver && !plan.runId}
+        />
+      </div>
+    </Panel>
+  )
+}

@@ -1,0 +1,60 @@
+'use client'
+
+import { useState, type ReactNode } from 'react'
+import { InstantControl } from '@/components/form/controls/instant'
+import { textOf } from '@/components/form/controls/text-of'
+import { useAction } from '@/components/hooks/use-action'
+import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
+import { FormField } from '@/components/ui/form-field'
+import { Input } from '@/components/ui/input'
+import { ProjectsField, projectsIn } from '@/components/ui/projects-field'
+import type { Freeze } from '@/lib/common/governance'
+import type { Outcome } from '@/lib/common/outcome'
+
+interface FreezeFormProps {
+  /** Unset for a new one. */
+  freeze?: Freeze
+  save(freeze: Freeze): Promise<Outcome<void>>
+  onSaved(): void
+}
+
+const ENDS = [
+  { key: 'from', label: 'From' },
+  { key: 'to', label: 'Until' },
+] as const
+
+export function FreezeForm({ freeze: stored, save, onSaved }: FreezeFormProps): ReactNode {
+  const [freeze, setFreeze] = useState(stored ?? { from: '', to: '', reason: '' })
+  const [projects, setProjects] = useState(stored?.projects?.join(', ') ?? '')
+  const { run, pending, failure } = useAction()
+  return (
+    <DialogForm
+      action="Save freeze"
+      pending={pending}
+      failure={failure}
+      fields={['reason', 'from', 'to', 'projects']}
+      onSubmit={() => run(() => save({ ...freeze, projects: projectsIn(projects) }), onSaved)}
+    >
+      <FormField label="Reason" required problems={problemsWith(failure, 'reason')}>
+        <Input
+          value={freeze.reason}
+          placeholder="Year-end close"
+          onChange={({ target }) => setFreeze({ ...freeze, reason: target.value })}
+        />
+      </FormField>
+      {ENDS.map(({ key, label }) => (
+        <FormField
+          key={key}
+          label={label}
+          required
+          problems={problemsWith(failure, key).map(() =>
+            Date.parse(freeze[key]) ? 'The end must come after the start.' : 'Choose a date and a time.',
+          )}
+        >
+          <InstantControl value={freeze[key]} onChange={(value) => setFreeze({ ...freeze, [key]: textOf(value) })} />
+        </FormField>
+      ))}
+      <ProjectsField value={projects} problems={problemsWith(failure, 'projects')} onChange={setProjects} />
+    </DialogForm>
+  )
+}

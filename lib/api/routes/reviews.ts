@@ -1,0 +1,103 @@
+import { z } from 'zod'
+import { REVIEW_STATUSES } from '@/lib/common/governance'
+import {
+  approvePlan,
+  commentOnPlan,
+  getReview,
+  listReviews,
+  overrideFreeze,
+  rejectPlan,
+  requestReview,
+} from '@/lib/services/reviews'
+import { route } from '../route'
+import { pageOf, paging, time } from '../schemas'
+
+const status = z.enum(REVIEW_STATUSES)
+const comment = z.strictObject({ comment: z.string().optional() })
+
+const review = z
+  .looseObject({
+    planId: z.string(),
+    status: status.optional(),
+    events: z.array(
+      z.looseObject({ type: z.string(), at: z.string(), actor: z.string(), text: z.string().optional() }),
+    ),
+    needsApproval: z.boolean(),
+    refusal: z
+      .looseObject({ code: z.string(), message: z.string() })
+      .optional()
+      .describe("Why the plan can't be applied now."),
+  })
+  .meta({ id: 'Review' })
+
+export const reviewRoutes = [
+  route({
+    method: 'GET',
+    path: '/reviews',
+    name: 'listReviews',
+    summary: 'List plans under review. With a status, only those that have not been applied.',
+    query: z.object({ project: z.string().optional(), status: status.optional(), ...paging }),
+    answer: pageOf(z.looseObject({ planId: z.string(), title: z.string(), author: z.string(), status })),
+    handle: ({ runtime, actor, query }) => listReviews(runtime, actor, query),
+  }),
+  route({
+    method: 'GET',
+    path: '/plans/:id/review',
+    name: 'getReview',
+    summary: "Read a plan's review.",
+    answer: review,
+    handle: ({ runtime, actor, params }) => getReview(runtime, actor, params.id),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/review',
+    name: 'requestReview',
+    summary: 'Send a plan for review. From then on it needs an approval.',
+    body: z.strictObject({ note: z.string().optional() }),
+    answer: review,
+    refusals: ['conflict'],
+    handle: ({ runtime, actor, params, body }) => requestReview(runtime, actor, params.id, body.note),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/comments',
+    name: 'commentOnPlan',
+    summary: 'Comment on a plan.',
+    body: comment,
+    answer: review,
+    handle: ({ runtime, actor, params, body }) => commentOnPlan(runtime, actor, params.id, body.comment),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/approve',
+    name: 'approvePlan',
+    summary: 'Approve this exact plan. Refused for its author, and for a token that the author issued.',
+    body: comment,
+    answer: review,
+    refusals: ['stale', 'conflict', 'google_error'],
+    handle: ({ runtime, actor, params, body }) => approvePlan(runtime, actor, params.id, body.comment),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/reject',
+    name: 'rejectPlan',
+    summary: 'Reject a plan, or as its author withdraw it. That is final.',
+    body: comment,
+    answer: review,
+    refusals: ['conflict'],
+    handle: ({ runtime, actor, params, body }) => rejectPlan(runtime, actor, params.id, body.comment),
+  }),
+  route({
+    method: 'POST',
+    path: '/plans/:id/override',
+    name: 'overrideFreeze',
+    summary: 'As an admin, let this plan through the freezes that block it.',
+    body: z.strictObject({
+      reason: z.string().optional().describe('Required. The audit keeps it.'),
+      at: time.optional().describe('For a run that will be scheduled: its start. Default now.'),
+    }),
+    answer: review,
+    refusals: ['conflict'],
+    handle: ({ runtime, actor, params, body }) => overrideFreeze(runtime, actor, params.id, body.reason, body.at),
+  }),
+]

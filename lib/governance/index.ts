@@ -1,0 +1,66 @@
+import { AppError } from '@/lib/common/errors'
+import { routes } from '@/lib/common/routes'
+import { counted, listed } from '@/lib/common/words'
+import type { Hooks, RunEvents } from '@/lib/engine/run/hooks'
+import type { Store } from '@/lib/store'
+import { DRIFT_NOTICES, type DriftNotice } from '@/lib/store/drift-notices'
+import { recordAudit } from './audit'
+import { deliver, type Courier } from './notifications/deliver'
+import { DELIVERIES, notify, type Delivery } from './notifications/notify'
+import { standingOf } from './standing'
+
+/** The waits double from one second, so the last attempt comes some hours after the first. */
+const RETRIES = { retryLimit: 14, retryDelay: 1, batchSize: 10, expireInSeconds: 60 }
+
+async function noteRunEnded(store: Store, { run, actor }: RunEvents['ended']): Promise<void> {
+  const { id: runId, planId, status, title, projects, error } = run
+  const data = { runId, planId, status, actor: actor.email, error: error && { ...error } }
+  await recordAudit(store, actor, `run.${status}`, `runs/${runId}`, {
+    projects,
+    detail: { title, planId, error: data.error },
+  })
+  await notify(store, {
+    event: 'run.ended',
+    title: `Run ${status}: ${title}`,
+    text: error?.message,
+    projects,
+    path: routes.run(runId),
+    data,
+  })
+}
+
+function notifyOfDrift(store: Store, { project, resources, count }: DriftNotice): Promise<void> {
+  const [first] = resources
+  const told = resources.map(
+    ({ id, paths, deleted }) => `${id.split('/').at(-1)} (${deleted ? 'deleted' : listed(paths, 'and', 3)})`,
+  )
+  return notify(store, {
+    event: 'drift.found',
+    title: `${counted(count, 'resource')} changed outside Plumbline`,
+    text: listed(told),
+    projects: [project],
+    path: count === 1 && first ? routes.resource(first.id) : routes.home({ project }),
+    data: { count, resources },
+  })
+}
+
+/** Puts rules, approvals, the audit and notifications in the way of every run. */
+export async function startGovernance(courier: Courier, hooks: Hooks): Promise<void> {
+  const { store } = courier
+  hooks.addGate(async ({ plan, startAt }) => {
+    const { refusal } = await standingOf(store, plan, startAt)
+    if (refusal) throw new AppError(refusal.code, refusal.message)
+  })
+  hooks.on('created', ({ run: { id: runId, title, projects, startAt }, plan, actor }) =>
+    recordAudit(store, actor, 'plan.apply', `plans/${plan.id}`, { projects, detail: { title, runId, startAt } }),
+  )
+  hooks.on('ended', (event) => noteRunEnded(store, event))
+
+  await store.queue.work<Delivery>(DELIVERIES, RETRIES, async (delivery) => {
+    const error = await deliver(courier, delivery)
+    if (error) throw new Error(`A webhook was not delivered. ${error}`)
+  })
+  await store.queue.work<DriftNotice>(DRIFT_NOTICES, { retryLimit: 3 }, (notice) =>
+    store.transaction(() => notifyOfDrift(store, notice)),
+  )
+}

@@ -1,0 +1,99 @@
+import type { Actor } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
+import type { ReviewEvent, ReviewStatus } from '@/lib/common/governance'
+import { summarisePlan } from '@/lib/common/plan-summary'
+import { routes } from '@/lib/common/routes'
+import type { StoredPlan } from '@/lib/engine/planned'
+import type { Store } from '@/lib/store'
+import { keepPlan } from '@/lib/store/plans'
+import { findReview, saveReview } from '@/lib/store/reviews'
+import { recordAudit } from './audit'
+import { notify } from './notifications/notify'
+
+type Who = Pick<Actor, 'email' | 'issuedBy'>
+type EventType = ReviewEvent['type']
+
+const MOST_EVENTS = 500
+const PLUMBLINE: Who = { email: 'plumbline' }
+
+const STATUS_AFTER: Partial<Record<EventType, ReviewStatus>> = {
+  requested: 'pending',
+  approved: 'approved',
+  rejected: 'rejected',
+  lapsed: 'lapsed',
+}
+
+const AUDITED_AS: Partial<Record<EventType, string>> = {
+  requested: 'plan.request-review',
+  approved: 'plan.approve',
+  rejected: 'plan.reject',
+  overridden: 'plan.override-freeze',
+  lapsed: 'plan.lapse',
+}
+
+/** Whether the event is news. A rejection and a lapse are final: a new preview gets a new review. */
+function isNews(type: EventType, status: ReviewStatus | null | undefined): boolean {
+  const isFinal = status === 'rejected' || status === 'lapsed'
+  if (type === 'lapsed') return Boolean(status) && !isFinal
+  if (type === 'commented') return true
+  if (isFinal && STATUS_AFTER[type] !== status) {
+    throw new AppError(
+      'conflict',
+      `This plan's review ${status === 'lapsed' ? 'has lapsed' : 'ended in a rejection'}. Preview the change again.`,
+    )
+  }
+  return type === 'requested' ? !status : !isFinal
+}
+
+function announce(store: Store, plan: StoredPlan, title: string, { type, actor, text }: ReviewEvent): Promise<void> {
+  const headline = {
+    requested: `${actor} asks for a review`,
+    approved: `${actor} approved`,
+    rejected: `${actor} rejected`,
+  }
+  if (type !== 'requested' && type !== 'approved' && type !== 'rejected') return Promise.resolve()
+  return notify(store, {
+    event: type === 'requested' ? 'review.requested' : 'review.decided',
+    title: `${headline[type]}: ${title}`,
+    text,
+    projects: plan.projects,
+    path: routes.plan(plan.id),
+    data: { planId: plan.id, author: plan.author, actor, status: STATUS_AFTER[type] },
+  })
+}
+
+/** Adds to a plan's review, with its audit entry and its notification, all or nothing. */
+export function addToReview(
+  store: Store,
+  plan: StoredPlan,
+  who: Who,
+  given: Pick<ReviewEvent, 'type' | 'text' | 'freezes'>,
+): Promise<void> {
+  return store.exclusively(`review ${plan.id}`, async () => {
+    const review = await findReview(store, plan.id)
+    const events = review?.events ?? []
+    const isRepeated =
+      given.type === 'approved' && events.some(({ type, actor }) => type === 'approved' && actor === who.email)
+    if (!isNews(given.type, review?.status) || isRepeated) return
+    if (given.type === 'commented' && events.length >= MOST_EVENTS)
+      throw new AppError('conflict', `A review holds at most ${MOST_EVENTS} comments.`)
+    if (!(await keepPlan(store, plan.id)))
+      throw new AppError('not_found', 'The plan has been removed. Preview the change again.')
+
+    const updatedAt = new Date()
+    const event = { ...given, at: updatedAt.toISOString(), actor: who.email }
+    const title = summarisePlan(plan.changes)
+    const { id: planId, author, projects } = plan
+    const status = STATUS_AFTER[event.type] ?? review?.status ?? null
+    await saveReview(store, { planId, title, author, projects, status, events: [...events, event], updatedAt })
+    const action = AUDITED_AS[event.type]
+    const detail = { title, text: event.text, freezes: event.freezes?.map(({ reason }) => reason) }
+    if (action) await recordAudit(store, who, action, `plans/${planId}`, { projects, detail })
+    await announce(store, plan, title, event)
+  })
+}
+
+/** An approval is for the cloud as it was. It doesn't come back if the cloud does. */
+export function lapseReview(store: Store, plan: StoredPlan, reason: string): Promise<void> {
+  return addToReview(store, plan, PLUMBLINE, { type: 'lapsed', text: reason })
+}

@@ -1,0 +1,114 @@
+import type { CelInput } from '@bufbuild/cel'
+import type { Freeze, Rule, Verdict } from '@/lib/common/governance'
+import type { JsonObject } from '@/lib/common/json'
+import { listed, quoted } from '@/lib/common/words'
+import type { PlannedChange } from '@/lib/engine/planned'
+import { compileCondition, toCel, type Condition } from './cel'
+
+export interface Subject {
+  change: PlannedChange
+  input: CelInput
+}
+
+export interface Matches {
+  matched: PlannedChange[]
+  failed: { change: PlannedChange; error: string }[]
+}
+
+const OPENINGS = { warn: 'warns about', approve: "requires another person's approval for", deny: 'denies' } as const
+
+function viewOf(change: PlannedChange): JsonObject {
+  const {
+    id,
+    kind,
+    name,
+    project,
+    location = '',
+    action,
+    disruption,
+    harm,
+    alsoDestroys,
+    forecast = {},
+    live = {},
+  } = change
+  const fields = change.fields.map((field) => ({ ...field }))
+  const calls = change.calls.map(({ http: { method, path, query, body = {} } }) => ({ method, path, query, body }))
+  const spec = change.filledIn ?? change.target ?? live
+  return {
+    id,
+    kind,
+    name,
+    project,
+    location,
+    action,
+    disruption,
+    harm,
+    alsoDestroys,
+    forecast,
+    fields,
+    calls,
+    live,
+    spec,
+  }
+}
+
+/** The changes that rules look at, as they see them. */
+export function subjectsOf(changes: readonly PlannedChange[]): Subject[] {
+  return changes.filter(({ action }) => action !== 'none').map((change) => ({ change, input: toCel(viewOf(change)) }))
+}
+
+export function matchesOf(condition: Condition, subjects: readonly Subject[]): Matches {
+  const matches: Matches = { matched: [], failed: [] }
+  for (const { change, input } of subjects) {
+    const result = condition(input)
+    if (result === true) matches.matched.push(change)
+    else if (result !== false) matches.failed.push({ change, error: result.error })
+  }
+  return matches
+}
+
+function verdictOn(
+  changes: PlannedChange[],
+  rule: Rule,
+  effect: Verdict['effect'],
+  say: (names: string) => string,
+): Verdict[] {
+  const [first] = changes
+  if (!first) return []
+  const message = `The rule ${quoted(rule.name)} ${say(
+    listed(
+      changes.map(({ name }) => name),
+      'and',
+      5,
+    ),
+  )}`
+  return [{ effect, rule: rule.name, message, ...(changes.length === 1 && { resource: first.id }) }]
+}
+
+/** What each rule says of a plan. A rule that fails to evaluate denies. */
+export function judgeByRules(rules: readonly Rule[], changes: readonly PlannedChange[]): Verdict[] {
+  const subjects = rules.length > 0 ? subjectsOf(changes) : []
+  return rules.flatMap((rule) => {
+    const { matched, failed } = matchesOf(compileCondition(rule.when), subjects)
+    return [
+      ...verdictOn(matched, rule, rule.effect, (names) =>
+        `${OPENINGS[rule.effect]} ${names}. ${rule.message ?? ''}`.trim(),
+      ),
+      ...verdictOn(
+        failed.map(({ change }) => change),
+        rule,
+        'deny',
+        (names) => `can't be evaluated for ${names} (${failed[0]?.error}), so it denies. An admin can fix the rule.`,
+      ),
+    ]
+  })
+}
+
+/** The freezes that hold at a time, in any project that the plan changes. */
+export function freezesOn(freezes: readonly Freeze[], changes: readonly PlannedChange[], at: Date): Freeze[] {
+  const changed = [...new Set(changes.filter(({ action }) => action !== 'none').map(({ project }) => project))]
+  return freezes.filter(
+    ({ from, to, projects }) =>
+      new Date(from) <= at && at < new Date(to) && changed.some((project) => projects?.includes(project) ?? true),
+  )
+}

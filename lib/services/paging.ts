@@ -1,0 +1,20 @@
+import { AppError } from '@/lib/common/errors'
+
+export interface Paging {
+  pageSize?: number
+  pageToken?: string
+}
+
+const PAGE_SIZE = { usual: 50, most: 500 }
+
+export function pageSizeOf({ pageSize = PAGE_SIZE.usual }: Paging): number {
+  return Math.min(Math.max(Math.trunc(pageSize) || PAGE_SIZE.usual, 1), PAGE_SIZE.most)
+}
+
+/** For a list whose page token is a position. */
+export function numberFromToken({ pageToken }: Paging): number | undefined {
+  if (pageToken && !/^\d{1,9}$/.test(pageToken)) {
+    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
+  }
+  return pageToken ? Number(pageToken) : undefined
+}

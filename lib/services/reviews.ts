@@ -1,0 +1,154 @@
+import type { Actor, Role } from '@/lib/common/actor'
+import { AppError, invalid, isAppError } from '@/lib/common/errors'
+import type { Review, ReviewStatus, ReviewSummary } from '@/lib/common/governance'
+import type { StoredPlan } from '@/lib/engine/planned'
+import { assertPlanFresh } from '@/lib/engine/recheck'
+import { auditingRefusal } from '@/lib/governance/audit'
+import { addToReview, lapseReview } from '@/lib/governance/reviews'
+import { standingOf } from '@/lib/governance/standing'
+import type { Runtime } from '@/lib/runtime'
+import { findReview, selectReviews } from '@/lib/store/reviews'
+import { findRunOfPlan } from '@/lib/store/runs'
+import { requireAccess, visibleProjects } from './access'
+import { gcpFor } from './cloud'
+import { numberFromToken, pageSizeOf, type Paging } from './paging'
+import { loadPlan } from './plans'
+
+const LONGEST_TEXT = 4000
+
+/** Throws `stale`, and lets the plan's review lapse, if the cloud has moved away from it. */
+export async function assertStillFresh(runtime: Runtime, actor: Actor, plan: StoredPlan): Promise<void> {
+  try {
+    await assertPlanFresh(gcpFor(runtime, actor), plan)
+  } catch (error) {
+    // A plan's own run makes it stale too.
+    const isStale = isAppError(error) && error.code === 'stale' && !(await findRunOfPlan(runtime.store, plan.id))
+    if (isStale) await lapseReview(runtime.store, plan, error.message)
+    throw error
+  }
+}
+
+async function reviewOf({ store }: Runtime, plan: StoredPlan): Promise<Review> {
+  const { review, verdicts, refusal } = await standingOf(store, plan)
+  const needsApproval = review?.status === 'pending' || verdicts.some(({ effect }) => effect === 'approve')
+  return { planId: plan.id, status: review?.status ?? undefined, events: review?.events ?? [], needsApproval, refusal }
+}
+
+function checkedText(text: string | undefined, path: string, required?: string): string | undefined {
+  const trimmed = text?.trim() || undefined
+  if (required && !trimmed) throw invalid([{ path, message: required }])
+  if ((trimmed?.length ?? 0) > LONGEST_TEXT)
+    throw invalid([{ path, message: `Use at most ${LONGEST_TEXT} characters.` }])
+  return trimmed
+}
+
+function actOnPlan(
+  runtime: Runtime,
+  actor: Actor,
+  { planId, role, action }: { planId: string; role: Role; action: string },
+  act: (plan: StoredPlan) => Promise<void>,
+): Promise<Review> {
+  return auditingRefusal(runtime.store, { who: actor, action, target: `plans/${planId}` }, async (extras) => {
+    requireAccess(runtime, actor, role)
+    const plan = await loadPlan(runtime, actor, planId)
+    extras.projects = plan.projects
+    await act(plan)
+    return reviewOf(runtime, plan)
+  })
+}
+
+/** A scheduled run that has not started is still open to review. */
+async function assertNotStarted({ store }: Runtime, plan: StoredPlan): Promise<void> {
+  const run = await findRunOfPlan(store, plan.id)
+  if (run && run.status !== 'queued') throw new AppError('conflict', 'This plan has been applied already.')
+}
+
+/** A review that is under way is checked against the cloud, so that nobody reads a plan that is already stale. */
+export async function getReview(runtime: Runtime, actor: Actor, planId: string): Promise<Review> {
+  const plan = await loadPlan(runtime, actor, planId)
+  const { status } = (await findReview(runtime.store, planId)) ?? {}
+  if ((status === 'pending' || status === 'approved') && !(await findRunOfPlan(runtime.store, planId))) {
+    await assertStillFresh(runtime, actor, plan).catch((error: unknown) => {
+      if (!isAppError(error)) throw error
+    })
+  }
+  return reviewOf(runtime, plan)
+}
+
+export function requestReview(runtime: Runtime, actor: Actor, planId: string, note?: string): Promise<Review> {
+  return actOnPlan(runtime, actor, { planId, role: 'operator', action: 'plan.request-review' }, async (plan) => {
+    const text = checkedText(note, 'note')
+    if (await findRunOfPlan(runtime.store, planId))
+      throw new AppError('conflict', 'This plan has been applied already.')
+    if (plan.changes.every(({ action }) => action === 'none'))
+      throw new AppError('conflict', 'This plan changes nothing.')
+    const isUnderWay = Boolean((await findReview(runtime.store, planId))?.status)
+    await addToReview(runtime.store, plan, actor, { type: isUnderWay && text ? 'commented' : 'requested', text })
+  })
+}
+
+export function commentOnPlan(runtime: Runtime, actor: Actor, planId: string, comment?: string): Promise<Review> {
+  return actOnPlan(runtime, actor, { planId, role: 'operator', action: 'plan.comment' }, (plan) =>
+    addToReview(runtime.store, plan, actor, {
+      type: 'commented',
+      text: checkedText(comment, 'comment', 'Write a comment first.'),
+    }),
+  )
+}
+
+export function approvePlan(runtime: Runtime, actor: Actor, planId: string, comment?: string): Promise<Review> {
+  return actOnPlan(runtime, actor, { planId, role: 'approver', action: 'plan.approve' }, async (plan) => {
+    if (actor.email === plan.author)
+      throw new AppError('forbidden', 'You made this plan. Its approval must come from someone else.')
+    if (actor.issuedBy === plan.author) {
+      throw new AppError(
+        'forbidden',
+        "The plan's author issued this token, so it can't approve the plan. Sign in, or use a token of your own.",
+      )
+    }
+    const text = checkedText(comment, 'comment')
+    await assertNotStarted(runtime, plan)
+    await assertStillFresh(runtime, actor, plan)
+    await addToReview(runtime.store, plan, actor, { type: 'approved', text })
+  })
+}
+
+/** An approver rejects a plan; its author may withdraw it the same way. */
+export function rejectPlan(runtime: Runtime, actor: Actor, planId: string, comment?: string): Promise<Review> {
+  return actOnPlan(runtime, actor, { planId, role: 'operator', action: 'plan.reject' }, async (plan) => {
+    if (actor.email !== plan.author) requireAccess(runtime, actor, 'approver')
+    const text = checkedText(comment, 'comment')
+    await assertNotStarted(runtime, plan)
+    await addToReview(runtime.store, plan, actor, { type: 'rejected', text })
+  })
+}
+
+/** Lets this one plan through the freezes that hold at a time. */
+export function overrideFreeze(
+  runtime: Runtime,
+  actor: Actor,
+  planId: string,
+  reason?: string,
+  at?: Date,
+): Promise<Review> {
+  return actOnPlan(runtime, actor, { planId, role: 'admin', action: 'plan.override-freeze' }, async (plan) => {
+    const text = checkedText(reason, 'reason', 'Say why the freeze is overridden. The audit keeps the reason.')
+    await assertNotStarted(runtime, plan)
+    const { freezes } = await standingOf(runtime.store, plan, at)
+    if (freezes.length === 0) throw new AppError('conflict', 'No freeze blocks this plan.')
+    await addToReview(runtime.store, plan, actor, { type: 'overridden', text, freezes })
+  })
+}
+
+/** With a status, only plans that have not been applied. */
+export async function listReviews(
+  runtime: Runtime,
+  actor: Actor,
+  { project, status, ...paging }: Paging & { project?: string; status?: ReviewStatus } = {},
+): Promise<{ items: ReviewSummary[]; nextPageToken?: string }> {
+  requireAccess(runtime, actor, 'viewer', project ? [project] : [])
+  const [size, offset] = [pageSizeOf(paging), numberFromToken(paging) ?? 0]
+  const within = visibleProjects(runtime, actor)
+  const rows = await selectReviews(runtime.store, { within, project, status }, { offset, limit: size + 1 })
+  return { items: rows.slice(0, size), nextPageToken: rows.length > size ? String(offset + size) : undefined }
+}

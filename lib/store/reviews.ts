@@ -1,0 +1,52 @@
+import { and, arrayContained, arrayContains, desc, eq, isNotNull, isNull } from 'drizzle-orm'
+import type { ReviewStatus, ReviewSummary } from '@/lib/common/governance'
+import type { Connection } from './connection'
+import { reviews } from './schema/governance'
+import { runs } from './schema/runs'
+
+export type ReviewRow = typeof reviews.$inferSelect
+
+export interface ReviewFilter {
+  within?: readonly string[]
+  project?: string
+  /** Only plans that have not been applied. */
+  status?: ReviewStatus
+}
+
+export async function findReview(store: Connection, planId: string): Promise<ReviewRow | undefined> {
+  const [row] = await store.db.select().from(reviews).where(eq(reviews.planId, planId))
+  return row
+}
+
+export async function saveReview(store: Connection, row: ReviewRow): Promise<void> {
+  await store.db.insert(reviews).values(row).onConflictDoUpdate({ target: reviews.planId, set: row })
+}
+
+/** The most recently active first. */
+export async function selectReviews(
+  store: Connection,
+  { within, project, status }: ReviewFilter,
+  { offset, limit }: { offset: number; limit: number },
+): Promise<ReviewSummary[]> {
+  const { planId, title, author, projects, updatedAt } = reviews
+  const conditions = [
+    status ? and(eq(reviews.status, status), isNull(runs.id)) : isNotNull(reviews.status),
+    // Drizzle refuses an empty list, and no project has an empty id.
+    within && arrayContained(projects, ['', ...within]),
+    project ? arrayContains(projects, [project]) : undefined,
+  ]
+  const rows = await store.db
+    .select({ planId, title, author, projects, updatedAt, status: reviews.status, runId: runs.id })
+    .from(reviews)
+    .leftJoin(runs, eq(runs.planId, planId))
+    .where(and(...conditions))
+    .orderBy(desc(updatedAt), planId)
+    .offset(offset)
+    .limit(limit)
+  return rows.map((row) => ({
+    ...row,
+    status: row.status ?? 'pending',
+    updatedAt: row.updatedAt.toISOString(),
+    runId: row.runId ?? undefined,
+  }))
+}
