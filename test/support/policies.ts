@@ -1,3 +1,4 @@
+import type { Plan } from '@/lib/common/plan'
 import { DAILY_SNAPSHOTS, REGION, ZONE, type ComputeProject } from './compute'
 
 export const OFFICE_HOURS = {
@@ -30,4 +31,9 @@ export async function addRegionalDisk(compute: ComputeProject, name: string): Pr
 export async function policiesOn(compute: ComputeProject, path: string): Promise<string[]> {
   const { resourcePolicies = [] } = await compute.get(path)
   return resourcePolicies.map((link: string) => link.split('/').at(-1))
+}
+
+/** Without those about the fleet as a whole, such as that a new schedule is attached to nothing. */
+export function ownWarnings({ warnings }: Plan): Plan['warnings'] {
+  return warnings.filter(({ message }) => !message.startsWith('After this change'))
 }

@@ -13,7 +13,7 @@ import { VM_START, VM_STOP } from './schedule-fields'
 import { CYCLE, PROPERTIES } from './snapshot-fields'
 import { HOLDER_NOUNS, PLACEMENT, SNAPSHOTS, typeOf } from './types'
 
-export const BETA_ONLY = [
+const BETA_ONLY = [
   `${PLACEMENT}.maxDistance`,
   `${PLACEMENT}.tpuTopology`,
   `${PLACEMENT}.sliceCount`,

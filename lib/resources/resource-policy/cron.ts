@@ -84,13 +84,20 @@ export function parseCron(text: string | null | undefined): Cron | undefined {
   return typeof cron === 'string' ? undefined : cron
 }
 
-/** What the expression uses that Google's manual doesn't list. */
+function repeatsAValue(column: Column, text: string): boolean {
+  const values = text.split(',').flatMap<number | string>((term) => readColumn(column, term))
+  return new Set(values).size < values.length
+}
+
+/** What a valid expression uses that Google's manual doesn't list. */
 export function undocumentedSyntax(text: string): string[] {
-  const [, , , months = '', weekdays = ''] = cronSpelling(text).split(' ')
+  const parts = cronSpelling(text).split(' ')
+  const [, , , months = '', weekdays = ''] = parts
   return [
     ...(text.includes('/') ? ['steps (/)'] : []),
     ...(/[A-Z]/.test(months) ? ['month names'] : []),
     ...(/(?<!\/)7/.test(weekdays) ? ['7 for Sunday'] : []),
+    ...(COLUMNS.some((column, index) => repeatsAValue(column, parts[index] ?? '')) ? ['a value named twice'] : []),
   ]
 }
 

@@ -12,9 +12,9 @@ interface Offsets {
   changesAt: number
 }
 
-// Asking Temporal about each firing would take seconds for a plan of 1,000 schedules, which mostly share their days.
-const known = new Map<string, Offsets>()
-const MOST_KNOWN = 20_000
+// Asking Temporal about each firing would be slow for a plan of 1,000 schedules, which mostly share their days.
+const known = new Map<string, Map<number, Offsets>>()
+const MOST_DAYS_KNOWN = 1000
 
 function lookUpOffsets(timeZone: string, day: number): Offsets {
   const at = (instant: number): Temporal.ZonedDateTime =>
@@ -27,10 +27,12 @@ function lookUpOffsets(timeZone: string, day: number): Offsets {
 
 function offsetsAround(timeZone: string, time: number): Offsets {
   const day = Math.floor(time / DAY)
-  const key = `${timeZone} ${day}`
-  const offsets = known.get(key) ?? lookUpOffsets(timeZone, day)
-  if (known.size >= MOST_KNOWN) known.clear()
-  known.set(key, offsets)
+  const days = known.get(timeZone) ?? new Map<number, Offsets>()
+  const remembered = days.get(day)
+  if (remembered) return remembered
+  const offsets = lookUpOffsets(timeZone, day)
+  if (days.size >= MOST_DAYS_KNOWN) days.clear()
+  known.set(timeZone, days.set(day, offsets))
   return offsets
 }
 
