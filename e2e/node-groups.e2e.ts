@@ -133,6 +133,7 @@ test("a template's rows and labels show their problems in place, and an edit rep
 }) => {
   await page.goto(routes.create({ slug: 'node-templates' }, { project, location: 'us-central1', name: 'gpu' }))
   await pick(page, 'Node type', /n1-node-96-624 96 vCPUs/)
+  await page.getByRole('button', { name: 'Extra hardware' }).click()
   await page.getByRole('button', { name: 'Add accelerator' }).click()
   await pick(page, 'GPU type', /nvidia-tesla-t4/)
   await page.getByLabel('GPU count').fill('3')
