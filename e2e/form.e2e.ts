@@ -119,3 +119,15 @@ test('a stale preview is refused, nothing is sent, and a fresh one is offered', 
   await applyAndVerify(page)
   expect(await compute.get(GROUP)).toMatchObject({ size: 6 })
 })
+
+test("a draft goes once its plan is applied, also from the plan's own page", async ({ page, compute, groupId }) => {
+  await compute.addGroup(1)
+  await page.goto(routes.edit(groupId))
+  await page.getByLabel('Description').fill('Mine')
+  await page.getByRole('link', { name: 'Open as a page' }).click()
+  await page.waitForURL(/\/plans\//)
+  await applyAndVerify(page)
+  await compute.call('PATCH', GROUP, { description: 'Theirs', fingerprint: (await compute.get(GROUP)).fingerprint })
+  await page.goto(routes.edit(groupId))
+  await expect(page.getByLabel('Description')).toHaveValue('Theirs')
+})

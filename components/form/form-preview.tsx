@@ -100,7 +100,7 @@ function obstacleOf({
   return isUntouched ? { content: invitation, reason: 'Nothing has been edited.' } : undefined
 }
 
-export function FormPreview({ form, onApplied }: { form: ResourceForm; onApplied(): void }): ReactNode {
+export function FormPreview({ form }: { form: ResourceForm }): ReactNode {
   const manifest = (
     <Dialog
       wide
@@ -134,7 +134,6 @@ export function FormPreview({ form, onApplied }: { form: ResourceForm; onApplied
       preview={form.preview}
       instead={obstacleOf(form)}
       tools={manifest}
-      onApplied={onApplied}
       className="xl:max-h-[calc(100dvh-11rem)]"
     />
   )

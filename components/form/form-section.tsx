@@ -6,6 +6,7 @@ import { useState, type ReactNode } from 'react'
 import { FIELD_GRID } from './controls/field-input'
 
 interface FormSectionProps {
+  id?: string
   label: string
   help?: string
   /** It starts folded. */
@@ -15,7 +16,7 @@ interface FormSectionProps {
   children: ReactNode
 }
 
-export function FormSection({ label, help, advanced, attention, children }: FormSectionProps): ReactNode {
+export function FormSection({ id, label, help, advanced, attention, children }: FormSectionProps): ReactNode {
   const [open, setOpen] = useState(!advanced || attention !== undefined)
   const [lastAttention, setLastAttention] = useState(attention)
   if (attention !== lastAttention) {
@@ -23,7 +24,7 @@ export function FormSection({ label, help, advanced, attention, children }: Form
     if (attention) setOpen(true)
   }
   return (
-    <section className="@container px-4 py-3 sm:px-5">
+    <section id={id} className="@container scroll-mt-4 px-4 py-3 sm:px-5">
       <h2 className="font-semibold">
         {advanced ? (
           <button

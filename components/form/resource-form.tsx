@@ -1,7 +1,7 @@
 'use client'
 
-import { useMemo, useRef, type FormEvent, type ReactNode } from 'react'
-import { stableJson, type JsonObject } from '@/lib/common/json'
+import { useEffect, useMemo, useRef, useState, type FormEvent, type ReactNode } from 'react'
+import { sameJson, stableJson, type JsonObject } from '@/lib/common/json'
 import { fromWire, type Wire } from '@/lib/common/outcome'
 import type { Prefill } from '@/lib/common/routes'
 import { kindNamed } from '@/lib/resources/registry'
@@ -11,12 +11,13 @@ import { Button } from '../ui/button'
 import { Notice } from '../ui/notice'
 import { Card } from '../ui/panel'
 import { SkeletonRows } from '../ui/skeleton'
+import { keepDraft, readDraft } from './draft-storage'
 import { focusIssue, FormPreview } from './form-preview'
 import { FormSection } from './form-section'
 import { AddressSection, TimeoutsSection } from './manifest-sections'
 import { asShown, followsPreset, withPreset, type Draft, type Subject } from './model/draft'
+import { SectionLinks } from './section-links'
 import { SpecSections } from './spec-sections'
-import { useDraft } from './use-draft'
 import { useResourceForm, type ResourceForm as Form } from './use-resource-form'
 
 export interface FormStart extends Prefill {
@@ -63,10 +64,20 @@ function open({ kind: name, live, spec, ...given }: FormStart): { subject: Subje
 
 function OpenForm({ start, draftName }: { start: FormStart; draftName: string }): ReactNode {
   const { subject, fresh } = useMemo(() => open(start), [start])
-  const { draft, setDraft, wasRestored, startOver, forget } = useDraft(draftName, fresh)
+  const [restored, setRestored] = useState(() => readDraft(draftName))
+  const [draft, setDraft] = useState(restored ?? fresh)
   const form = useResourceForm(subject, draft, setDraft)
   const previewColumn = useRef<HTMLDivElement>(null)
   const isCreate = subject.mode === 'create'
+
+  const typed = sameJson(draft, fresh) ? undefined : draft
+  const planId = form.preview.isCurrent ? form.preview.plan?.id : undefined
+  useEffect(() => keepDraft(draftName, typed, planId), [draftName, typed, planId])
+
+  function startOver(): void {
+    setRestored(undefined)
+    setDraft(fresh)
+  }
 
   // Enter never applies: it leads to the first problem, or else to the preview.
   function review(event: FormEvent): void {
@@ -81,7 +92,7 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,6fr)]">
       <form noValidate aria-label={subject.kind.label} onSubmit={review} className="flex min-w-0 flex-col gap-3">
-        {wasRestored && (
+        {restored && (
           <Notice role="status">
             Your draft was restored.{' '}
             <button type="button" className="link" onClick={startOver}>
@@ -89,6 +100,7 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
             </button>
           </Notice>
         )}
+        <SectionLinks form={form} />
         <Card className="divide-y">
           {isCreate && <AddressSection form={form} />}
           {isCreate && subject.kind.presets && <Presets form={form} />}
@@ -104,7 +116,7 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
         className="min-w-0 xl:sticky xl:top-4"
         onClickCapture={({ target }) => (target as Element).closest('[data-apply]') && form.reveal()}
       >
-        <FormPreview form={form} onApplied={forget} />
+        <FormPreview form={form} />
       </div>
     </div>
   )

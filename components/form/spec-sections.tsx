@@ -13,7 +13,7 @@ import { FieldInput, isNarrow, messagesOf } from './controls/field-input'
 import { isSwitch } from './controls/scalars'
 import { FormSection } from './form-section'
 import { keyOf, pick } from './model/draft'
-import { sectionsOf, type Entry } from './model/layout'
+import { sectionsOf, type Entry, type Section } from './model/layout'
 import type { Choice } from './model/view'
 import type { ResourceForm } from './use-resource-form'
 
@@ -106,22 +106,25 @@ function sharesRow(entries: readonly Entry[], index: number): boolean {
   return Boolean(self && (before || after))
 }
 
-export function SpecSections({ form }: { form: ResourceForm }): ReactNode {
-  const { kind } = form.subject
+export type FormSectionState = Section & { id: string; attention: 'problem' | 'edit' | undefined }
+
+export function sectionStates({ subject: { kind, mode }, draft, view, issues }: ResourceForm): FormSectionState[] {
   const isEdited = ({ field }: Entry): boolean => {
-    const edit = field && valueAt(form.draft.edits, field.path)
-    return (
-      edit !== undefined && (form.scope.mode === 'edit' || !sameJson(edit, valueAt(kind.starter, field?.path ?? '')))
-    )
+    const edit = field && valueAt(draft.edits, field.path)
+    return edit !== undefined && (mode === 'edit' || !sameJson(edit, valueAt(kind.starter, field?.path ?? '')))
   }
   const hasProblem = (entry: Entry): boolean =>
-    form.issues.some(({ anchor, severity }) => severity === 'problem' && anchor === anchorOf(entry))
-  return sectionsOf(kind, form.view).map(({ key, entries, ...section }) => (
-    <FormSection
-      key={key}
-      {...section}
-      attention={entries.some(hasProblem) ? 'problem' : entries.some(isEdited) ? 'edit' : undefined}
-    >
+    issues.some(({ anchor, severity }) => severity === 'problem' && anchor === anchorOf(entry))
+  return sectionsOf(kind, view).map((section) => ({
+    ...section,
+    id: `section-${section.key}`,
+    attention: section.entries.some(hasProblem) ? 'problem' : section.entries.some(isEdited) ? 'edit' : undefined,
+  }))
+}
+
+export function SpecSections({ form }: { form: ResourceForm }): ReactNode {
+  return sectionStates(form).map(({ key, entries, ...section }) => (
+    <FormSection key={key} {...section}>
       {entries.map((entry, index) =>
         entry.field ? (
           <SpecField key={anchorOf(entry)} form={form} field={entry.field} isHalf={sharesRow(entries, index)} />

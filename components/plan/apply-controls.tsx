@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react'
 import type { Verdict } from '@/lib/common/governance'
 import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
 import { routes } from '@/lib/common/routes'
+import { forgetDraftOf } from '../form/draft-storage'
 import { useAction } from '../hooks/use-action'
 import { useConsole } from '../shell/console-context'
 import { Button, ButtonLink } from '../ui/button'
@@ -23,7 +24,6 @@ interface ApplyControlsProps {
   blockedReason?: string
   /** Offered when the plan turns out to be stale. */
   previewAgain: ReactNode
-  onApplied?(): void
   /** On the plan's own page: it can be scheduled there, and the page says what its review needs. */
   onOwnPage?: boolean
   /** Further buttons. */
@@ -35,7 +35,6 @@ export function ApplyControls({
   plan,
   blockedReason,
   previewAgain,
-  onApplied,
   onOwnPage,
   children,
 }: ApplyControlsProps): ReactNode {
@@ -64,7 +63,7 @@ export function ApplyControls({
     run(
       () => actions.apply(plan.id, confirm, startAt),
       (runId) => {
-        onApplied?.()
+        forgetDraftOf(plan.id)
         router.push(routes.run(runId))
       },
     )

@@ -1,9 +1,19 @@
-import type { ReactNode } from 'react'
+import { Fragment, type ReactNode } from 'react'
 import type { PreviewedCall } from '@/lib/common/plan'
 import { CodeBlock } from '../ui/code-block'
 import { CopyButton } from '../ui/copy-button'
 import { Disclosure } from '../ui/disclosure'
 import { asCurl, pathWithQuery } from './curl'
+
+/** A path that wraps between its segments rather than inside a name. */
+function Breakable({ text }: { text: string }): ReactNode {
+  return text.split(/(?=[/?&])/).map((segment, index) => (
+    <Fragment key={index}>
+      <wbr />
+      {segment}
+    </Fragment>
+  ))
+}
 
 export function Calls({ calls }: { calls: readonly PreviewedCall[] }): ReactNode {
   return (
@@ -17,8 +27,8 @@ export function Calls({ calls }: { calls: readonly PreviewedCall[] }): ReactNode
             </span>
             <CopyButton text={asCurl(call)} label="Copy as curl" />
           </div>
-          <p className="pb-1 font-mono text-xs break-all text-muted">
-            <span className="font-semibold text-ink">{call.method}</span> {pathWithQuery(call)}
+          <p className="pb-1 font-mono text-xs wrap-anywhere text-muted">
+            <span className="font-semibold text-ink">{call.method}</span> <Breakable text={pathWithQuery(call)} />
           </p>
           {call.body && (
             <Disclosure summary="Request body" className="text-xs text-muted">

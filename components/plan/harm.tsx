@@ -10,8 +10,11 @@ import { DISRUPTION_LOOKS } from './badges'
 
 function harmInWords({ harm, disruption, alsoDestroys, kind, name }: Change): string[] {
   const fallback = disruption === 'none' ? [] : [`${DISRUPTION_LOOKS[disruption][0]}: ${kindInWords(kind)} ${name}.`]
-  const lost =
-    alsoDestroys.length > 0 ? [`Lost with it: ${listed(alsoDestroys.map(lastSegment), 'and', Infinity)}.`] : []
+  const words = new Set(harm.join(' ').split(/[^\w-]+/))
+  const names = alsoDestroys.map(lastSegment)
+  const lost = names.every((lostName) => words.has(lostName))
+    ? []
+    : [`Lost with it: ${listed(names, 'and', Infinity)}.`]
   return [...(harm.length > 0 ? harm : fallback), ...lost]
 }
 

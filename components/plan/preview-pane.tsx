@@ -18,12 +18,11 @@ interface PreviewPaneProps {
   instead?: { content: ReactNode; reason: string }
   /** Buttons for the heading's row. */
   tools?: ReactNode
-  onApplied?(): void
   className?: string
 }
 
 /** A preview that follows its request, and the way to apply it. */
-export function PreviewPane({ preview, instead, tools, onApplied, className }: PreviewPaneProps): ReactNode {
+export function PreviewPane({ preview, instead, tools, className }: PreviewPaneProps): ReactNode {
   const { failure, isCurrent, refresh } = preview
   const plan = instead ? undefined : preview.plan
   const blockedReason = isCurrent
@@ -63,13 +62,7 @@ export function PreviewPane({ preview, instead, tools, onApplied, className }: P
         {!instead && !plan && !failure && <Skeleton className="h-24" />}
       </div>
       <div className="shrink-0 border-t px-4 py-3">
-        <ApplyControls
-          key={plan?.id}
-          plan={plan}
-          blockedReason={blockedReason}
-          previewAgain={previewAgain}
-          onApplied={onApplied}
-        >
+        <ApplyControls key={plan?.id} plan={plan} blockedReason={blockedReason} previewAgain={previewAgain}>
           {plan?.changes.some((change) => change.action !== 'none') && (
             <ButtonLink variant="ghost" href={routes.plan(plan.id)} prefetch={false} disabledReason={blockedReason}>
               Open as a page to share

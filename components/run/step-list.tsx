@@ -22,6 +22,8 @@ const JOB_ID = /^projects\/[^/]+\/\w+Jobs\/[^/]+$/
 function StepRow({ step }: { step: Step }): ReactNode {
   const { status, summary, progress, detail, waitingFor, operation, error, startedAt, endedAt } = step
   const isRunning = status === 'running'
+  // Compute says 0 until it says done, which would look stuck.
+  const hasProgress = isRunning && progress !== undefined && progress > 0
   return (
     <li className="flex gap-2.5 [&>svg]:mt-0.5">
       <StatusIcon state={status} />
@@ -30,7 +32,7 @@ function StepRow({ step }: { step: Step }): ReactNode {
           {summary}
           <span className="text-xs leading-5 text-muted">
             {statusInWords(status)}
-            {isRunning && progress !== undefined && ` · ${Math.round(progress)}%`}
+            {hasProgress && ` · ${Math.round(progress)}%`}
             {startedAt && (isRunning || endedAt) && (
               <>
                 {' · '}
@@ -39,7 +41,7 @@ function StepRow({ step }: { step: Step }): ReactNode {
             )}
           </span>
         </div>
-        {isRunning && progress !== undefined && <ProgressBar label={summary} value={progress} />}
+        {hasProgress && <ProgressBar label={summary} value={progress} />}
         {detail && <p className="text-xs">{detail}</p>}
         {waitingFor && (
           <p className="flex gap-1.5 text-xs text-warn">

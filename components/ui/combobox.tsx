@@ -59,7 +59,7 @@ export function Combobox({ value, onChange, options, emptyText, onBlur, ...input
       open={expanded || Boolean(list && emptyText && options.length === 0)}
       onOpenChange={() => setList(undefined)}
     >
-      <Popover.Anchor className="relative min-w-0 flex-1">
+      <Popover.Anchor className="relative w-full min-w-0">
         <Input
           {...input}
           role="combobox"

@@ -8,10 +8,10 @@ import type { Runtime } from '@/lib/runtime'
 import { cloudFor } from './cloud'
 import { visibleRef } from './visible-ref'
 
-/** A group's nodes with what runs on each, read from Google now. */
+/** A group's nodes with what runs on each, the fullest first, read from Google now. */
 export async function listNodes(runtime: Runtime, actor: Actor, groupId: string): Promise<NodeUsage[]> {
   const nodes = await nodesOf(cloudFor(runtime, actor), visibleRef(runtime, actor, nodeGroup, groupId))
-  return nodes.map(usageOf).sort((a, b) => a.name.localeCompare(b.name))
+  return nodes.map(usageOf).sort((a, b) => b.used.cpus - a.used.cpus || a.name.localeCompare(b.name))
 }
 
 export async function listTemplateUsers(

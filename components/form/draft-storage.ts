@@ -1,0 +1,43 @@
+import { isObject, type Json } from '@/lib/common/json'
+import { numberAt, objectAt, textAt } from '@/lib/common/paths'
+import type { Draft } from './model/draft'
+
+const PREFIX = 'plumbline-draft:'
+const KEPT_MS = 24 * 3_600_000
+const PARTS = ['address', 'edits', 'picks', 'timeouts']
+
+/** Storage may be switched off or full. The form then works, without outlasting a reload. */
+function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+  try {
+    return use(localStorage)
+  } catch {
+    return undefined
+  }
+}
+
+/** What is under a key, unless it is too old. */
+function savedAt(key: string): Json | undefined {
+  const saved = withStorage((storage) => JSON.parse(storage.getItem(key) ?? 'null') as Json)
+  return Date.now() - (numberAt(saved, 'at') ?? 0) < KEPT_MS ? saved : undefined
+}
+
+export function readDraft(name: string): Draft | undefined {
+  const draft = objectAt(savedAt(PREFIX + name), 'draft')
+  return draft && PARTS.every((part) => isObject(draft[part])) ? (draft as unknown as Draft) : undefined
+}
+
+/** Keeps a form's state for a day, across a reload and a new sign-in. `planId` is its preview; no draft removes it. */
+export function keepDraft(name: string, draft: Draft | undefined, planId: string | undefined): void {
+  const saved = JSON.stringify({ at: Date.now(), draft, planId })
+  withStorage((storage) => (draft ? storage.setItem(PREFIX + name, saved) : storage.removeItem(PREFIX + name)))
+}
+
+/** Removes the draft that a plan came from, on whichever page it was applied, and any that are too old. */
+export function forgetDraftOf(planId: string): void {
+  withStorage((storage) => {
+    for (const key of Object.keys(storage).filter((name) => name.startsWith(PREFIX))) {
+      const saved = savedAt(key)
+      if (!saved || textAt(saved, 'planId') === planId) storage.removeItem(key)
+    }
+  })
+}

@@ -1,0 +1,40 @@
+'use client'
+
+import { Pencil } from 'lucide-react'
+import type { MouseEvent, ReactNode } from 'react'
+import { sectionStates } from './spec-sections'
+import type { ResourceForm } from './use-resource-form'
+
+/** A form with no more sections than this is taken in at a glance. */
+const FEW = 5
+
+function goTo(event: MouseEvent, id: string): void {
+  event.preventDefault()
+  const section = document.getElementById(id)
+  section?.querySelector<HTMLElement>('h2 > [aria-expanded=false]')?.click()
+  section?.querySelector<HTMLElement>('input, select, textarea, button')?.focus({ preventScroll: true })
+  requestAnimationFrame(() => section?.scrollIntoView())
+}
+
+/** The contents of a long form, with a mark on each section that has been edited. */
+export function SectionLinks({ form }: { form: ResourceForm }): ReactNode {
+  const sections = sectionStates(form)
+  if (sections.length <= FEW) return null
+  return (
+    <nav aria-label="Sections" className="flex flex-wrap gap-1">
+      {sections.map(({ id, label, attention }) => (
+        <a
+          key={id}
+          href={`#${id}`}
+          onClick={(event) => goTo(event, id)}
+          className="flex h-6 items-center gap-1 rounded-full border bg-surface px-2.5 text-xs text-muted hover:border-line-strong hover:text-ink"
+        >
+          {label}
+          {attention === 'edit' && (
+            <Pencil role="img" aria-hidden={false} aria-label="edited" className="size-3 text-accent" />
+          )}
+        </a>
+      ))}
+    </nav>
+  )
+}
