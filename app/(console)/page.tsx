@@ -1,35 +1,66 @@
 import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { NextDays, ViewerZone } from '@/components/calendar/week'
+import { ButtonLink } from '@/components/ui/button'
 import { Page, PageHeader } from '@/components/ui/page'
+import { Panel } from '@/components/ui/panel'
 import { routes } from '@/lib/common/routes'
-import { KINDS } from '@/lib/resources/registry'
+import { counted } from '@/lib/common/words'
+import { getOverview } from '@/lib/services/overview'
+import { listRuns } from '@/lib/services/runs'
+import { attempt } from '../_lib/attempt'
 import { param, type SearchParams } from '../_lib/search-params'
 import { requireSession } from '../_lib/session'
-import { RecentRuns } from './_lib/recent-runs'
-import { kindIcon } from './_shell/navigation'
+import { CacheAge, Gaps, PATIENCE } from './_fleet/freshness'
+import { CapacityChart, PatchChart, SnapshotChart, VersionChart } from './_home/charts'
+import { FirstChange } from './_home/first-change'
+import { InFlight, LatestRuns } from './_home/in-flight'
+import { NeedsAttention } from './_home/needs-attention'
+import { Tiles } from './_home/tiles'
+import { FailedPage } from './_lib/failed-page'
 
 export default async function HomePage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {
-  await requireSession()
+  const { runtime, actor } = await requireSession()
   const project = param(await searchParams, 'project')
+  const { value: overview, failure } = await attempt(getOverview(runtime, actor, { project, ...PATIENCE }))
+  if (failure) return <FailedPage title="Home" failure={failure} />
+  const { items: latest } = await listRuns(runtime, actor, { project, pageSize: 6 })
+  const view = { overview, project }
+  const scope = (
+    <>
+      <Link href={routes.resources({ project })} className="link">
+        {counted(overview.resources, 'resource')}
+      </Link>{' '}
+      in {project ?? counted(overview.projects, 'project')}
+    </>
+  )
+  const calendar = (
+    <ButtonLink size="sm" variant="ghost" href={routes.calendar({ project })}>
+      Open the calendar
+    </ButtonLink>
+  )
   return (
     <Page>
-      <PageHeader title="Home" description="Fill in a form, read what will happen, apply it, and see it verified." />
-      <div className="grid gap-3 sm:grid-cols-2 xl:grid-cols-3">
-        {KINDS.map((kind) => (
-          <Link
-            key={kind.name}
-            href={routes.list(kind, { project })}
-            className="rounded-lg border bg-surface p-4 hover:border-line-strong"
-          >
-            <span className="mb-1 flex items-center gap-2 font-semibold">
-              {kindIcon(kind)}
-              {kind.plural}
-            </span>
-            <span className="text-muted">{kind.about}</span>
-          </Link>
-        ))}
+      <PageHeader title="Home" description={scope} actions={<CacheAge readAt={overview.readAt} project={project} />} />
+      <Gaps {...overview} />
+      {latest.length === 0 && <FirstChange {...view} isDemo={runtime.settings.target.type === 'emulator'} />}
+      <Tiles {...view} />
+      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        <NeedsAttention {...view} />
+        <div className="flex min-w-0 flex-col gap-5">
+          <InFlight {...view} />
+          <LatestRuns runs={latest} project={project} />
+          <SnapshotChart {...view} />
+        </div>
       </div>
-      <RecentRuns project={project} />
+      <Panel title="Next seven days" description={<ViewerZone />} actions={calendar}>
+        <NextDays entries={overview.agenda} />
+      </Panel>
+      <div className="grid gap-5 md:grid-cols-2 xl:grid-cols-3">
+        <CapacityChart {...view} />
+        <VersionChart {...view} />
+        <PatchChart {...view} />
+      </div>
     </Page>
   )
 }

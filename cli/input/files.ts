@@ -2,8 +2,8 @@ import { createReadStream, readdirSync, realpathSync, statSync, type Stats } fro
 import { join, relative, sep } from 'node:path'
 import type { Readable } from 'node:stream'
 import { AppError, isAppError, messageOf } from '@/lib/common/errors'
+import { decodeFile, guessType, isKnownType, isPassedOver, isReadUnasked } from '@/lib/common/input-files'
 import { MAX_REQUEST_BYTES, MAX_REQUEST_MIB } from '@/lib/common/limits'
-import { decodeFile } from './decode'
 
 export interface InputFile {
   name: string
@@ -11,10 +11,6 @@ export interface InputFile {
 }
 
 const STANDARD_INPUT = '-'
-const KNOWN_TYPE = /\.(ya?ml|json|tf|tfvars)$/i
-const VARIABLES = /\.tfvars(\.json)?$/i
-const AUTOMATIC_VARIABLES = /(^terraform|\.auto)\.tfvars(\.json)?$/i
-const TERRAFORM_BLOCK = /^(resource|data|variable|locals|provider|module|terraform)\s[^:\n]*\{/m
 
 /** The files at these paths, each once, in the order given. A folder stands for all that is below it. */
 export async function readInputFiles(paths: string[], stdin: Readable = process.stdin): Promise<InputFile[]> {
@@ -25,7 +21,7 @@ export async function readInputFiles(paths: string[], stdin: Readable = process.
     const bytes = await readUpTo(room, name, path === STANDARD_INPUT ? stdin : createReadStream(path))
     room -= bytes.length
     const content = decodeFile(name, bytes)
-    const hasOwnName = path !== STANDARD_INPUT && (KNOWN_TYPE.test(path) || statSync(path).isFile())
+    const hasOwnName = path !== STANDARD_INPUT && (isKnownType(path) || statSync(path).isFile())
     files.push({ name: hasOwnName ? name : name + guessType(content), content })
   }
   return files
@@ -47,14 +43,13 @@ function filesBelow(folder: string, visited: Set<string>): string[] {
   if (visited.has(realpathSync(folder))) return []
   visited.add(realpathSync(folder))
   return attempt(folder, () => readdirSync(folder))
-    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+    .filter((name) => !isPassedOver(name))
     .sort()
     .flatMap((name) => {
       const path = join(folder, name)
       if (attempt(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory())
         return filesBelow(path, visited)
-      // As in Terraform: `dev.tfvars` and `prod.tfvars` lie side by side, and count only when named.
-      return KNOWN_TYPE.test(name) && (!VARIABLES.test(name) || AUTOMATIC_VARIABLES.test(name)) ? [path] : []
+      return isReadUnasked(name) ? [path] : []
     })
 }
 
@@ -69,11 +64,6 @@ function withoutRepeats(paths: string[]): string[] {
 function displayName(path: string): string {
   const fromHere = relative('.', path)
   return (fromHere.startsWith(`..${sep}`) ? join(process.cwd(), fromHere) : fromHere).replaceAll(sep, '/')
-}
-
-/** A pipe has no extension to go by. YAML covers JSON. */
-function guessType(content: string): string {
-  return TERRAFORM_BLOCK.test(content) ? '.tf' : '.yaml'
 }
 
 async function readUpTo(room: number, name: string, stream: Readable): Promise<Buffer> {

@@ -5,7 +5,7 @@ import { PassThrough, Readable } from 'node:stream'
 import { afterAll, describe, expect, test } from 'vitest'
 import type { Plan } from '@/lib/common/plan'
 import { askToApply } from './ask'
-import { decodeFile } from './decode'
+import { decodeFile } from '@/lib/common/input-files'
 import { readInputFiles } from './files'
 
 const scratch = mkdtempSync(join(tmpdir(), 'plumbline-input-'))

@@ -8,8 +8,7 @@ import { routes } from '@/lib/common/routes'
 import { useAction } from '../hooks/use-action'
 import { useConsole } from '../shell/console-context'
 import { Button, type ButtonProps } from '../ui/button'
-import { Dialog, DialogActions } from '../ui/dialog'
-import { FailureNotice } from '../ui/failure'
+import { FailureDialog } from '../ui/failure-dialog'
 
 type PlanSource =
   | { request: PlanRequest; makePlan?: undefined }
@@ -30,12 +29,7 @@ export function PlanButton({ request, makePlan, disabledReason, ...button }: Pla
         disabledReason={readOnlyReason ?? disabledReason}
         onClick={() => run(make, (id) => router.push(routes.plan(id)))}
       />
-      <Dialog title="No preview could be made" open={failure !== undefined} onOpenChange={reset}>
-        <div className="flex flex-col gap-3">
-          {failure && <FailureNotice failure={failure} />}
-          <DialogActions dismiss="Back" />
-        </div>
-      </Dialog>
+      <FailureDialog title="No preview could be made" failure={failure} onClose={reset} />
     </>
   )
 }

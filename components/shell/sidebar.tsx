@@ -8,6 +8,7 @@ import { useState, type ReactNode } from 'react'
 import { routes, withQuery } from '@/lib/common/routes'
 import { Button } from '../ui/button'
 import { Logo } from '../ui/logo'
+import { CommandPalette } from './command-palette'
 import { ProjectSwitcher } from './project-switcher'
 import { useProject } from './use-project'
 
@@ -29,13 +30,11 @@ function isCurrent({ href, alsoAt }: NavItem, pathname: string): boolean {
 
 interface SidebarProps {
   items: NavItem[]
-  /** Shown under the project switcher. */
-  tools?: ReactNode
   footer: ReactNode
 }
 
 /** A column on a wide screen; on a phone, a bar that unfolds. */
-export function Sidebar({ items, tools, footer }: SidebarProps): ReactNode {
+export function Sidebar({ items, footer }: SidebarProps): ReactNode {
   const router = useRouter()
   const pathname = usePathname()
   const query = useSearchParams()
@@ -71,7 +70,7 @@ export function Sidebar({ items, tools, footer }: SidebarProps): ReactNode {
       </div>
       <div className={clsx('min-h-0 flex-1 flex-col gap-2 px-2.5 pb-2.5 lg:flex', unfolded ? 'flex' : 'hidden')}>
         <ProjectSwitcher project={project} onChoose={chooseProject} />
-        {tools}
+        <CommandPalette pages={items} />
         <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto py-1">
           {[...new Set(items.map((item) => item.group))].map((group) => (
             <div key={group ?? ''} className="flex flex-col gap-px">

@@ -32,6 +32,14 @@ export const routes = {
   edit: (id: string, spec?: JsonObject): string =>
     withQuery(`/edit/${idPath(id)}`, { spec: spec && JSON.stringify(spec) }),
   delete: (id: string): string => `/delete/${idPath(id)}`,
+  /** The query names the copy's place. */
+  clone: (id: string, query?: Query): string => withQuery(`/clone/${idPath(id)}`, query),
+  resources: (query?: Query): string => withQuery('/resources', query),
+  findings: (query?: Query): string => withQuery('/findings', query),
+  calendar: (query?: Query): string => withQuery('/calendar', query),
+  disks: (query?: Query): string => withQuery('/disks', query),
+  patchJobs: (query?: Query): string => withQuery('/patch-jobs', query),
+  files: (query?: Query): string => withQuery('/files', query),
   plan: (id: string): string => `/plans/${encodeURIComponent(id)}`,
   run: (id: string): string => `/runs/${encodeURIComponent(id)}`,
   activity: (query?: Query): string => withQuery('/activity', query),

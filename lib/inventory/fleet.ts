@@ -2,7 +2,7 @@ import type { CalendarEntry, TimeRange } from '@/lib/common/calendar'
 import { SEVERITIES, type Finding } from '@/lib/common/finding'
 import { groupBy } from '@/lib/common/group-by'
 import { agendaRange, mergeEntries } from './calendar/entries'
-import { mergeFigures, type Figures } from './figures'
+import { mergeFigures, sum, type Figures } from './figures'
 import { RULES } from './findings'
 import { gapWarnings, type GapWarning } from './gaps'
 import { indexOf, type ResourceIndex } from './resource-index'
@@ -81,13 +81,15 @@ export class Fleet {
     return this.#keep('agenda', () => mergeEntries(this.sites.flatMap(({ agenda }) => agenda)))
   }
 
-  /** Newest first. */
-  get patchJobs(): PatchJob[] {
-    return this.#keep('patchJobs', () =>
-      this.sites
-        .flatMap(({ patchJobs }) => patchJobs)
-        .sort((a, b) => Date.parse(b.startedAt) - Date.parse(a.startedAt)),
-    )
+  /** The jobs that patched, newest first, with their totals. */
+  get patching(): { jobs: PatchJob[]; failedJobs: number; patched: number; failed: number } {
+    return this.#keep('patching', () => {
+      const jobs = this.sites
+        .flatMap(({ patchJobs }) => patchJobs.filter(({ dryRun }) => !dryRun))
+        .sort((a, b) => Date.parse(b.startedAt) - Date.parse(a.startedAt))
+      const failedJobs = jobs.filter(({ outcome }) => outcome === 'failed').length
+      return { jobs, failedJobs, patched: sum(jobs, (job) => job.patched), failed: sum(jobs, (job) => job.failed) }
+    })
   }
 
   /** The sites in which something is under way. */

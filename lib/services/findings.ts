@@ -10,18 +10,15 @@ import { projectFault } from '@/lib/resources/manifest/address'
 import type { Runtime } from '@/lib/runtime'
 import { removeDismissal, saveDismissal } from '@/lib/store/dismissals'
 import { requireAccess } from './access'
-import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+import { freshnessOf, lookAtFleet, pageByOffset, type FleetQuery, type Freshness, type Paging } from './fleet'
 import { createPlan } from './plans'
 
-export interface FindingQuery extends FleetQuery {
+export interface FindingQuery extends FleetQuery, Paging {
   rule?: string
   /** Those about this resource, or in which it has a part. */
   resource?: string
   /** The dismissed ones, in place of the open ones. */
   dismissed?: boolean
-  /** Unset: all. */
-  pageSize?: number
-  pageToken?: string
 }
 
 export interface FindingPage extends Freshness {
@@ -35,13 +32,11 @@ const LONGEST_REASON = 1000
 
 /** The most urgent first. */
 export async function listFindings(runtime: Runtime, actor: Actor, query: FindingQuery): Promise<FindingPage> {
-  const { rule, resource, pageSize = Infinity, pageToken = '0' } = query
+  const { rule, resource } = query
   if (rule && !Object.hasOwn(FINDING_TITLES, rule)) {
     const rules = listed(Object.keys(FINDING_TITLES), 'or', Infinity)
     throw invalid([{ path: 'rule', message: `There is no rule ${quoted(rule)}. Use ${rules}.` }])
   }
-  if (!/^\d{1,9}$/.test(pageToken))
-    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
   const look = await lookAtFleet(runtime, actor, query)
   const which = query.dismissed ? 'dismissed' : 'open'
   const found = look.fleet
@@ -51,10 +46,8 @@ export async function listFindings(runtime: Runtime, actor: Actor, query: Findin
         (!rule || finding.rule === rule) &&
         (!resource || finding.resource === resource || finding.related.includes(resource)),
     )
-  const end = Number(pageToken) + pageSize
   return {
-    items: found.slice(Number(pageToken), end),
-    nextPageToken: end < found.length ? String(end) : undefined,
+    ...pageByOffset(found, query),
     counts: look.fleet.tally(which).map(({ first, count }) => ({ rule: first.rule, count })),
     ...freshnessOf(look),
   }

@@ -105,19 +105,26 @@ export function readSteps(store: Connection, runId: string, afterVersion: number
     .orderBy(steps.position)
 }
 
+const UNRESOLVED = sql`exists (
+  select 1 from run_resources mine where mine.run_id = runs.id and not exists (
+    select 1 from run_resources theirs join runs later on later.id = theirs.run_id
+    where theirs.resource_id = mine.resource_id and later.position > runs.position and later.status = 'succeeded'))`
+
 export interface RunFilter {
   /** Leaves out runs that touch any other project. */
   within?: string[]
   project?: string
   resource?: string
   status?: RunStatus
+  /** Only those since then with a resource on which no later run has succeeded. */
+  unresolvedSince?: Date
   /** The position of the last run of the page before. */
   before?: number
 }
 
 /** Newest first. */
 export function selectRuns(store: Connection, filter: RunFilter, limit: number): Promise<RunRow[]> {
-  const { within, project, resource, status, before } = filter
+  const { within, project, resource, status, unresolvedSince, before } = filter
   const touching = (id: string): ReturnType<typeof inArray> =>
     inArray(
       runs.id,
@@ -129,6 +136,7 @@ export function selectRuns(store: Connection, filter: RunFilter, limit: number):
     project ? arrayContains(runs.projects, [project]) : undefined,
     resource ? touching(resource) : undefined,
     status && eq(runs.status, status),
+    unresolvedSince && and(gt(runs.createdAt, unresolvedSince), UNRESOLVED),
     before === undefined ? undefined : lt(runs.position, before),
   ]
   return store.db

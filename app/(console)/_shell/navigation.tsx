@@ -4,6 +4,8 @@ import {
   Box,
   Boxes,
   CalendarClock,
+  CalendarDays,
+  FileUp,
   FlaskConical,
   House,
   Inbox,
@@ -11,8 +13,10 @@ import {
   LayoutTemplate,
   Scale,
   ScrollText,
+  List,
   Server,
   ShieldCheck,
+  Stethoscope,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { NavItem } from '@/components/shell/sidebar'
@@ -43,8 +47,12 @@ interface Viewer {
 /** The sidebar, top down. Groups stand in the order of their first items. */
 const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
   { label: 'Home', href: routes.home(), icon: <House /> },
+  { label: 'Findings', href: routes.findings(), icon: <Stethoscope /> },
+  { label: 'Calendar', href: routes.calendar(), icon: <CalendarDays /> },
   { label: 'Activity', href: routes.activity(), icon: <Activity />, alsoAt: '^/(plans|runs)/' },
   { label: 'Reviews', href: routes.reviews(), icon: <Inbox /> },
+  { label: 'Preview files', href: routes.files(), icon: <FileUp /> },
+  { group: 'Resources', label: 'All resources', href: routes.resources(), icon: <List /> },
   ...KINDS.map((kind) => ({
     group: 'Resources',
     label: kind.plural,

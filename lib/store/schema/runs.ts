@@ -69,7 +69,7 @@ export const runResources = pgTable(
       .notNull()
       .references(() => runs.id),
   },
-  (table) => [primaryKey({ columns: [table.resourceId, table.runId] })],
+  (table) => [primaryKey({ columns: [table.resourceId, table.runId] }), index('run_resources_by_run').on(table.runId)],
 )
 
 /** A queue per resource. The run with the lowest turn holds it; a run has one turn for all, so none can deadlock. */

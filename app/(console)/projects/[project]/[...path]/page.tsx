@@ -1,6 +1,8 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import type { Metadata } from 'next'
 import { Suspense, type ReactNode } from 'react'
+import { CloneDialog } from '@/components/fleet/clone-dialog'
+import { ExportMenu } from '@/components/fleet/download'
 import { ButtonLink } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Page, PageHeader } from '@/components/ui/page'
@@ -11,10 +13,12 @@ import { routes } from '@/lib/common/routes'
 import { getResource } from '@/lib/services/resources'
 import { attempt } from '../../../../_lib/attempt'
 import { requireSession } from '../../../../_lib/session'
+import { Attention } from '../../../_fleet/attention'
+import { History } from '../../../_fleet/history'
+import { MissingResource } from '../../../_fleet/missing-resource'
 import { KIND_PAGES } from '../../../_kinds'
 import { FailedPage } from '../../../_lib/failed-page'
 import { readOnlyReason } from '../../../_lib/read-only'
-import { RecentRuns } from '../../../_lib/recent-runs'
 import { crumbsAbove, placeInWords, resourceAt } from '../../../_lib/resource-route'
 import { Settings } from './settings'
 
@@ -32,6 +36,7 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
   const { ref, kind } = resourceAt(['projects', project, ...path])
   const header = { title: ref.name, crumbs: crumbsAbove(kind, ref) }
   const { value: resource, failure } = await attempt(getResource(runtime, actor, ref.id))
+  if (failure?.code === 'not_found') return <MissingResource {...header} id={ref.id} failure={failure} />
   if (failure) return <FailedPage {...header} failure={failure} />
   const { HeaderActions, Panels } = KIND_PAGES[kind.name] ?? {}
   const disabledReason = readOnlyReason(actor)
@@ -53,6 +58,8 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
               <Pencil />
               Edit
             </ButtonLink>
+            <CloneDialog source={ref} />
+            <ExportMenu of={{ id: ref.id }} />
             <ButtonLink href={routes.delete(ref.id)} disabledReason={disabledReason}>
               <Trash2 className="text-danger" />
               Delete
@@ -61,10 +68,13 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
         }
       />
       {resource.health === 'busy' && <AutoRefresh />}
+      <Suspense>
+        <Attention resource={resource} />
+      </Suspense>
       <Suspense fallback={<SkeletonRows />}>{Panels && <Panels resource={resource} />}</Suspense>
       <Settings kind={kind} resource={resource} />
       <Suspense fallback={<SkeletonRows rows={2} />}>
-        <RecentRuns resource={ref.id} />
+        <History id={ref.id} live={resource} />
       </Suspense>
     </Page>
   )

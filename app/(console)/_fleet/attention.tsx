@@ -1,0 +1,87 @@
+import { cache, type ReactNode } from 'react'
+import { ActionButton } from '@/components/fleet/action-button'
+import { Rows } from '@/components/fleet/row'
+import { FieldChanges } from '@/components/plan/field-changes'
+import { PlanButton } from '@/components/plan/plan-button'
+import { Panel } from '@/components/ui/panel'
+import { FINDING_TITLES } from '@/lib/common/finding'
+import { toWire } from '@/lib/common/outcome'
+import type { LiveResource } from '@/lib/resources/model/kind'
+import { trackedAs } from '@/lib/services/drift'
+import { listFindings } from '@/lib/services/findings'
+import type { ResourceItem } from '@/lib/services/resource-list'
+import { attempt } from '../../_lib/attempt'
+import { requireSession } from '../../_lib/session'
+import { ReadFailure } from '../_lib/failed-page'
+import { readOnlyReason } from '../_lib/read-only'
+import { acceptAction, restoreAction } from './actions'
+import { FindingRow } from './finding-row'
+
+/** Several parts of a page need the cache to have caught up with the resource, and one reading serves them all. */
+export const trackedOnce = cache(async (id: string, live: LiveResource | undefined) => {
+  const { runtime, actor } = await requireSession()
+  return trackedAs(runtime, actor, id, live)
+})
+
+export async function DriftPanel({
+  tracked: { id, name, drift, deleted },
+}: {
+  tracked: ResourceItem
+}): Promise<ReactNode> {
+  const { actor } = await requireSession()
+  const actions = (
+    <>
+      <ActionButton action={acceptAction.bind(null, id, toWire(drift))} disabledReason={readOnlyReason(actor)}>
+        {deleted ? 'Accept the deletion' : 'Accept as it is'}
+      </ActionButton>
+      <PlanButton variant="primary" makePlan={restoreAction.bind(null, id)}>
+        Preview restore
+      </PlanButton>
+    </>
+  )
+  const description = deleted
+    ? `${name} was deleted outside Plumbline. This is what was last applied.`
+    : 'Changed outside Plumbline: as last applied, and then as it is now.'
+  return (
+    <Panel title="Drift" description={description} actions={actions} className="border-warn/50">
+      <FieldChanges
+        id={id}
+        isNew={deleted}
+        fields={drift.map((change) => ({
+          ...change,
+          ...(deleted && { after: change.before }),
+          replaces: false,
+          disruption: 'none',
+        }))}
+      />
+    </Panel>
+  )
+}
+
+/** A resource's drift and findings, if it has any. */
+export async function Attention({ resource }: { resource: LiveResource }): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { id, project } = resource.ref
+  const { value: tracked, failure } = await attempt(trackedOnce(id, resource))
+  if (failure) return <ReadFailure failure={failure} />
+  const { items } = await listFindings(runtime, actor, { project, resource: id, pageSize: 20 })
+  return (
+    <>
+      {tracked && tracked.drift.length > 0 && <DriftPanel tracked={tracked} />}
+      {items.length > 0 && (
+        <Panel title="Findings" flush>
+          <Rows>
+            {items.map((finding) => (
+              <FindingRow
+                key={finding.id}
+                finding={finding}
+                title={FINDING_TITLES[finding.rule]}
+                readOnlyReason={readOnlyReason(actor)}
+              />
+            ))}
+          </Rows>
+        </Panel>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,104 @@
+import { ArrowDown, ArrowUp } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { ResourceLink } from '@/components/fleet/resource-link'
+import { SelectRows } from '@/components/fleet/selection'
+import { LOCATION_LABELS } from '@/components/resource/location-label'
+import { Badge } from '@/components/ui/badge'
+import { AutoRefresh } from '@/components/ui/refresh'
+import { Status } from '@/components/ui/status'
+import { Table, Td, Th, Tr } from '@/components/ui/table'
+import { counted } from '@/lib/common/words'
+import type { SortKey } from '@/lib/inventory/resource-index'
+import type { Kind } from '@/lib/resources/model/kind'
+import { kindNamed } from '@/lib/resources/registry'
+import type { ResourceItem } from '@/lib/services/resource-list'
+import { KIND_PAGES } from '../_kinds'
+
+interface Column {
+  label: string
+  sort?: SortKey
+  cell(item: ResourceItem): ReactNode
+}
+
+function DriftBadge({ drift, deleted }: ResourceItem): ReactNode {
+  if (deleted) return <Badge tone="danger">Deleted elsewhere</Badge>
+  return drift.length > 0 && <Badge tone="warn">{counted(drift.length, 'field')}</Badge>
+}
+
+function columnsOf(kind: Kind | undefined, showsProject: boolean): Column[] {
+  const { scope = 'location', parent } = kind?.identity ?? {}
+  const columns: (Column | false | undefined)[] = [
+    { label: 'Name', sort: 'name', cell: ({ id }) => <ResourceLink id={id} className="link-quiet text-ink" /> },
+    { label: 'Status', sort: 'status', cell: ({ health, status }) => <Status state={health} word={status} /> },
+    !kind && { label: 'Kind', sort: 'kind', cell: (item) => kindNamed(item.kind).label },
+    showsProject && { label: 'Project', sort: 'project', cell: (item) => item.project },
+    scope !== 'project' && { label: LOCATION_LABELS[scope], sort: 'location', cell: (item) => item.location },
+    parent && { label: kindNamed(parent.kind).label, cell: (item) => item.parent },
+    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []),
+    { label: 'Drift', sort: 'drift', cell: DriftBadge },
+  ]
+  return columns.filter((column) => typeof column === 'object')
+}
+
+interface ResourceTableProps {
+  /** Unset: of every kind. */
+  kind?: Kind
+  items: ResourceItem[]
+  showsProject: boolean
+  sort: string
+  hrefSortedBy(sort: string): string
+}
+
+function Heading({
+  column: { label, sort: key },
+  sort,
+  hrefSortedBy,
+}: { column: Column } & Pick<ResourceTableProps, 'sort' | 'hrefSortedBy'>): ReactNode {
+  if (!key) return <Th>{label}</Th>
+  const order = sort === key ? 'ascending' : sort === `-${key}` ? 'descending' : undefined
+  const Arrow = order === 'ascending' ? ArrowUp : ArrowDown
+  const descends = order ? order === 'ascending' : key === 'drift'
+  return (
+    <Th aria-sort={order}>
+      <Link
+        href={hrefSortedBy(descends ? `-${key}` : key)}
+        prefetch={false}
+        scroll={false}
+        className="inline-flex min-h-6 items-center gap-1 hover:text-ink"
+      >
+        {label}
+        {order && <Arrow className="size-3" />}
+      </Link>
+    </Th>
+  )
+}
+
+export function ResourceTable({ kind, items, showsProject, ...sorting }: ResourceTableProps): ReactNode {
+  const columns = columnsOf(kind, showsProject)
+  const head = (
+    <>
+      <Th className="w-0 pr-0">
+        <SelectRows label="Select all on this page" ids={items.flatMap(({ id, deleted }) => (deleted ? [] : id))} />
+      </Th>
+      {columns.map((column) => (
+        <Heading key={column.label} column={column} {...sorting} />
+      ))}
+    </>
+  )
+  return (
+    <Table label={kind?.plural ?? 'Resources'} head={head}>
+      {items.some((item) => item.health === 'busy') && <AutoRefresh everyMs={5000} />}
+      {items.map((item) => (
+        <Tr key={item.id} className="whitespace-nowrap has-checked:bg-accent-soft">
+          <Td className="pr-0">{!item.deleted && <SelectRows label={`Select ${item.name}`} ids={[item.id]} />}</Td>
+          {columns.map(({ label, cell }) => (
+            <Td key={label} className={label === 'Status' ? undefined : 'text-muted'}>
+              {cell(item)}
+            </Td>
+          ))}
+        </Tr>
+      ))}
+    </Table>
+  )
+}

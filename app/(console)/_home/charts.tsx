@@ -1,0 +1,183 @@
+import clsx from 'clsx'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Meter } from '@/components/ui/meter'
+import { Panel } from '@/components/ui/panel'
+import { statusInWords } from '@/components/ui/status'
+import type { Tone } from '@/components/ui/tone'
+import { routes } from '@/lib/common/routes'
+import { counted } from '@/lib/common/words'
+import type { Standing } from '@/lib/inventory/figures'
+import { JOB_HISTORY_DAYS } from '@/lib/inventory/sync/parts'
+import { NO_CHANNEL } from '@/lib/resources/gke/versions'
+import { kindNamed } from '@/lib/resources/registry'
+import type { HomeView } from './view'
+
+const NEARLY_FULL = 0.85
+const MOST_VERSIONS = 6
+const LINKED = '-mx-2 block rounded-md px-2 py-1.5 hover:bg-sunken'
+
+const STANDINGS: Record<Standing, [string, Tone]> = {
+  current: ['Up to date', 'ok'],
+  behind: ['Behind', 'warn'],
+  unsupported: ['No longer offered', 'danger'],
+  unknown: ['Channel unread', 'neutral'],
+}
+
+const number = (value: number): string => value.toLocaleString('en-US')
+
+/** Rounds down, so that 100% means all. */
+const percent = (part: number, whole: number): string => `${Math.floor((100 * part) / (whole || 1))}%`
+
+function Headline({ figure, href, children }: { figure: string; href: string; children: ReactNode }): ReactNode {
+  return (
+    <Link href={href} prefetch={false} className="group mb-2 flex flex-wrap items-baseline gap-x-2">
+      <span className="text-2xl font-semibold tracking-tight tabular-nums group-hover:text-accent">{figure}</span>{' '}
+      <span className="text-muted group-hover:underline">{children}</span>
+    </Link>
+  )
+}
+
+function Chart({ title, empty, children }: { title: string; empty: string | false; children: ReactNode }): ReactNode {
+  return <Panel title={title}>{empty ? <p className="text-muted">{empty}</p> : children}</Panel>
+}
+
+export function CapacityChart({ overview: { figures }, project }: HomeView): ReactNode {
+  const { groups, nodes, cpus, usedCpus } = figures.capacity
+  return (
+    <Chart title="Sole-tenant capacity" empty={groups === 0 && 'There are no node groups.'}>
+      <Headline figure={percent(usedCpus, cpus)} href={routes.list(kindNamed('NodeGroup'), { project })}>
+        of {number(cpus)} vCPUs on {counted(nodes, 'node')} are used
+      </Headline>
+      {figures.largestGroups.map((group) => (
+        <Link key={group.id} href={routes.resource(group.id)} prefetch={false} className={LINKED}>
+          <Meter
+            label={group.name}
+            value={group.usedCpus}
+            max={group.cpus}
+            tone={group.usedCpus > NEARLY_FULL * group.cpus ? 'warn' : 'accent'}
+            text={`${number(group.usedCpus)} of ${number(group.cpus)}`}
+          />
+        </Link>
+      ))}
+    </Chart>
+  )
+}
+
+export function VersionChart({ overview: { figures }, project }: HomeView): ReactNode {
+  const { versions } = figures
+  const count = (counts: typeof versions): number => counts.reduce((sum, { clusters }) => sum + clusters, 0)
+  const [all, current] = [count(versions), count(versions.filter(({ standing }) => standing === 'current'))]
+  const clusters = (q?: string): string => routes.list(kindNamed('Cluster'), { project, q })
+  return (
+    <Chart title="Cluster versions" empty={all === 0 && 'There are no clusters.'}>
+      <Headline figure={`${number(current)} of ${number(all)}`} href={clusters()}>
+        are on their channel's default, or newer
+      </Headline>
+      {versions.slice(0, MOST_VERSIONS).map(({ channel, minor, defaultMinor, standing, clusters: own }) => {
+        const [word, tone] = STANDINGS[standing]
+        const label = `${minor} · ${channel === NO_CHANNEL ? 'No channel' : statusInWords(channel)}${defaultMinor && defaultMinor !== minor ? `, default ${defaultMinor}` : ''}`
+        const text = (
+          <span className="flex items-center gap-2">
+            {counted(own, 'cluster')} <Badge tone={tone}>{word}</Badge>
+          </span>
+        )
+        return (
+          <Link
+            key={`${label} ${standing}`}
+            href={clusters(`${minor}. ${channel.toLowerCase()}`)}
+            prefetch={false}
+            className={LINKED}
+          >
+            <Meter label={label} value={own} max={all} tone={tone} text={text} />
+          </Link>
+        )
+      })}
+    </Chart>
+  )
+}
+
+function Key({ colour, href, children }: { colour: string; href: string; children: ReactNode }): ReactNode {
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      className="flex min-h-6 items-center gap-1.5 text-xs text-muted hover:text-ink hover:underline"
+    >
+      <span className={clsx('size-2 shrink-0 rounded-xs', colour)} />
+      {children}
+    </Link>
+  )
+}
+
+export function PatchChart({ overview: { patching }, project }: HomeView): ReactNode {
+  const { jobs, failedJobs, patched, failed } = patching
+  const tallest = Math.max(1, ...jobs.items.map(({ total }) => total))
+  const [all, failures] = [routes.patchJobs({ project }), routes.patchJobs({ project, failed: 'true' })]
+  return (
+    <Chart
+      title="Patch results"
+      empty={jobs.count === 0 && `No patch job has run in the last ${JOB_HISTORY_DAYS} days.`}
+    >
+      <Headline figure={`${number(jobs.count - failedJobs)} of ${number(jobs.count)}`} href={all}>
+        jobs in {JOB_HISTORY_DAYS} days had no failure
+      </Headline>
+      <div role="group" aria-label="The latest jobs, oldest first" className="mt-3 flex h-28 gap-1 border-b">
+        {jobs.items.toReversed().map((job) => {
+          const text = `${job.name}, ${job.startedAt.slice(0, 10)}: ${job.patched} of ${counted(job.total, 'VM')} patched, ${job.failed} failed`
+          const height = (vms: number): { height: string } => ({ height: `${(100 * vms) / tallest}%` })
+          return (
+            <Link
+              key={job.id}
+              href={routes.resource(job.id)}
+              prefetch={false}
+              title={text}
+              aria-label={text}
+              className="flex max-w-10 flex-1 flex-col justify-end gap-px hover:opacity-70"
+            >
+              {job.failed > 0 && <span className="min-h-1 rounded-t-xs bg-danger" style={height(job.failed)} />}
+              <span className="bg-line-strong" style={height(job.total - job.patched - job.failed)} />
+              <span className="bg-ok/75" style={height(job.patched)} />
+            </Link>
+          )
+        })}
+      </div>
+      <div className="mt-2 flex flex-wrap gap-x-4">
+        <Key colour="bg-ok/75" href={all}>
+          {number(patched)} patched
+        </Key>
+        <Key colour="bg-danger" href={failures}>
+          {number(failed)} failed
+        </Key>
+        <Key colour="bg-line-strong" href={all}>
+          Skipped or waiting
+        </Key>
+      </div>
+    </Chart>
+  )
+}
+
+export function SnapshotChart({ overview: { figures }, project }: HomeView): ReactNode {
+  const { covered, uncovered, coveredGb, uncoveredGb } = figures.disks
+  const [withLink, withoutLink] = [routes.disks({ project, covered: 'true' }), routes.disks({ project })]
+  return (
+    <Chart title="Snapshot coverage" empty={covered + uncovered === 0 && 'There are no disks.'}>
+      <Headline figure={percent(covered, covered + uncovered)} href={withLink}>
+        of {counted(covered + uncovered, 'disk')} have a schedule
+      </Headline>
+      <div aria-hidden className="mb-2 flex h-2.5 gap-0.5 overflow-hidden rounded-full">
+        {covered > 0 && <span className="bg-ok/75" style={{ flexGrow: covered }} />}
+        {uncovered > 0 && <span className="min-w-1 bg-warn" style={{ flexGrow: uncovered }} />}
+      </div>
+      <div className="flex flex-wrap justify-between gap-x-4">
+        <Key colour="bg-ok/75" href={withLink}>
+          {number(covered)} with, {number(coveredGb)} GB
+        </Key>
+        <Key colour="bg-warn" href={withoutLink}>
+          {number(uncovered)} without, {number(uncoveredGb)} GB
+        </Key>
+      </div>
+    </Chart>
+  )
+}

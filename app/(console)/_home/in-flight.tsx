@@ -1,0 +1,113 @@
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { ResourceLink } from '@/components/fleet/resource-link'
+import { Row, Rows } from '@/components/fleet/row'
+import { ButtonLink } from '@/components/ui/button'
+import { Panel } from '@/components/ui/panel'
+import { AutoRefresh } from '@/components/ui/refresh'
+import { StatusIcon, statusInWords } from '@/components/ui/status'
+import { Elapsed, RelativeTime } from '@/components/ui/time'
+import { routes } from '@/lib/common/routes'
+import { hasEnded, type RunSummary } from '@/lib/common/run'
+import type { Operation } from '@/lib/inventory/site'
+import { segmentAfter } from '@/lib/resources/model/ref'
+import type { HomeView } from './view'
+
+const LATEST = 3
+
+function RunRow({ run: { id, title, status, actor, createdAt, startAt } }: { run: RunSummary }): ReactNode {
+  const link = (
+    <Link href={routes.run(id)} prefetch={false} className="link-quiet">
+      {title}
+    </Link>
+  )
+  return (
+    <Row icon={<StatusIcon state={status} />} title={link}>
+      <p className="text-xs">
+        {statusInWords(status)} · {actor} · <RelativeTime at={startAt ?? createdAt} />
+      </p>
+    </Row>
+  )
+}
+
+function OperationRow({
+  operation: { id, title, target, startedAt, progress, by },
+}: {
+  operation: Operation
+}): ReactNode {
+  const what =
+    target === id ? (
+      <Link href={routes.resource(id)} prefetch={false} className="link-quiet">
+        {title}
+      </Link>
+    ) : (
+      <>
+        {title}: <ResourceLink id={target} />
+      </>
+    )
+  return (
+    <Row icon={<StatusIcon state="running" />} title={what}>
+      <p className="text-xs">
+        {[
+          `Started ${by ? `by ${by}` : 'elsewhere'}`,
+          segmentAfter(target, 'projects'),
+          progress && `${Math.round(progress)}%`,
+        ]
+          .filter(Boolean)
+          .join(' · ')}
+        {startedAt && (
+          <>
+            {' · '}
+            <Elapsed from={startedAt} />
+          </>
+        )}
+      </p>
+    </Row>
+  )
+}
+
+export function InFlight({ overview: { runsInFlight, elsewhere } }: HomeView): ReactNode {
+  const isMoving =
+    elsewhere.count > 0 || runsInFlight.items.some(({ status, startAt }) => status === 'running' || !startAt)
+  const unshown = runsInFlight.count + elsewhere.count - runsInFlight.items.length - elsewhere.items.length
+  return (
+    <div id="in-flight">
+      <AutoRefresh everyMs={isMoving ? 3000 : 60_000} />
+      <Panel title="In flight" flush>
+        {runsInFlight.count + elsewhere.count === 0 && (
+          <p className="px-4 py-3 text-muted">Nothing is running, here or elsewhere.</p>
+        )}
+        <Rows>
+          {runsInFlight.items.map((run) => (
+            <RunRow key={run.id} run={run} />
+          ))}
+          {elsewhere.items.map((operation) => (
+            <OperationRow key={operation.id} operation={operation} />
+          ))}
+        </Rows>
+        {unshown > 0 && (
+          <p className="border-t px-4 py-2 text-xs text-muted">And {unshown} more. Choose a project to see its own.</p>
+        )}
+      </Panel>
+    </div>
+  )
+}
+
+export function LatestRuns({ runs, project }: { runs: RunSummary[]; project: string | undefined }): ReactNode {
+  const ended = runs.filter(({ status }) => hasEnded(status)).slice(0, LATEST)
+  const all = (
+    <ButtonLink size="sm" variant="ghost" href={routes.activity({ project })}>
+      All runs
+    </ButtonLink>
+  )
+  return (
+    <Panel title="Recent runs" actions={ended.length > 0 && all} flush>
+      {ended.length === 0 && <p className="px-4 py-3 text-muted">Nothing has been applied through Plumbline yet.</p>}
+      <Rows>
+        {ended.map((run) => (
+          <RunRow key={run.id} run={run} />
+        ))}
+      </Rows>
+    </Panel>
+  )
+}

@@ -1,0 +1,117 @@
+import { CircleCheck, GitCompareArrows } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import { ResourceLink } from '@/components/fleet/resource-link'
+import { Row, Rows } from '@/components/fleet/row'
+import { SeverityIcon } from '@/components/fleet/severity'
+import { ButtonLink } from '@/components/ui/button'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Panel } from '@/components/ui/panel'
+import { StatusIcon, statusInWords } from '@/components/ui/status'
+import { RelativeTime } from '@/components/ui/time'
+import { FINDING_TITLES } from '@/lib/common/finding'
+import { routes } from '@/lib/common/routes'
+import { counted, listed } from '@/lib/common/words'
+import { kindNamed } from '@/lib/resources/registry'
+import type { ResourceItem } from '@/lib/services/resource-list'
+import { FixButton } from '../_fleet/finding-row'
+import type { HomeView } from './view'
+
+const MOST_RULES = 6
+
+function open(href: string, label: string): ReactNode {
+  return (
+    <ButtonLink size="sm" href={href} prefetch={false}>
+      {label}
+    </ButtonLink>
+  )
+}
+
+function whereabouts({ kind, project }: ResourceItem): string {
+  return `${kindNamed(kind).label} · ${project}`
+}
+
+/** Failed runs, then what Google reports as broken, then drift, then findings by rule. */
+export function NeedsAttention({ overview: { failedRuns, failing, drifted, findings }, project }: HomeView): ReactNode {
+  const unshown = findings.slice(MOST_RULES).reduce((sum, { count }) => sum + count, 0)
+  return (
+    <Panel title="Needs attention" flush>
+      {failedRuns.count + failing.count + drifted.count + findings.length === 0 && (
+        <EmptyState icon={<CircleCheck className="text-ok" />} title="Nothing needs attention">
+          No failed run, no drift and no open finding.
+        </EmptyState>
+      )}
+      <Rows>
+        {failedRuns.items.map(({ id, title, actor, createdAt, error }) => (
+          <Row
+            key={id}
+            icon={<StatusIcon state="failed" />}
+            title={`Failed: ${title}`}
+            aside={
+              <>
+                {actor} <RelativeTime at={createdAt} />
+              </>
+            }
+            actions={open(routes.run(id), 'Open the run')}
+          >
+            <p className="line-clamp-2">{error?.message}</p>
+          </Row>
+        ))}
+        {failing.items.map((item) => (
+          <Row
+            key={item.id}
+            icon={<StatusIcon state={item.health} />}
+            title={<ResourceLink id={item.id} />}
+            aside={whereabouts(item)}
+          >
+            Google reports its status as “{statusInWords(item.status)}”.
+          </Row>
+        ))}
+        {drifted.items.map((item) => (
+          <Row
+            key={item.id}
+            icon={<GitCompareArrows className="text-warn" />}
+            title={<ResourceLink id={item.id} />}
+            aside={whereabouts(item)}
+            actions={open(routes.resource(item.id), 'Review drift')}
+          >
+            {item.deleted
+              ? 'It was deleted'
+              : `${listed(
+                  item.drift.map(({ label }) => label),
+                  'and',
+                  3,
+                )} changed`}{' '}
+            outside Plumbline.
+          </Row>
+        ))}
+        {findings.slice(0, MOST_RULES).map(({ first, count }) => {
+          const list = routes.findings({ project, rule: first.rule })
+          const title = (
+            <Link href={list} prefetch={false} className="link-quiet">
+              {FINDING_TITLES[first.rule]}
+            </Link>
+          )
+          return (
+            <Row
+              key={first.rule}
+              icon={<SeverityIcon severity={first.severity} />}
+              title={title}
+              aside={count > 1 ? `${first.project} and ${(count - 1).toLocaleString('en-US')} more` : first.project}
+              actions={
+                count > 1 ? open(list, `Review ${count.toLocaleString('en-US')}`) : <FixButton finding={first} />
+              }
+            >
+              {first.message}
+            </Row>
+          )
+        })}
+      </Rows>
+      {unshown > 0 && (
+        <Link href={routes.findings({ project })} className="link-quiet block border-t px-4 py-2.5 text-xs text-muted">
+          {counted(unshown, 'less urgent finding')}
+        </Link>
+      )}
+    </Panel>
+  )
+}

@@ -1,0 +1,51 @@
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { ResourceForm } from '@/components/form/resource-form'
+import { Notice } from '@/components/ui/notice'
+import { Page, PageHeader } from '@/components/ui/page'
+import { toWire } from '@/lib/common/outcome'
+import { listed } from '@/lib/common/words'
+import { makeRef } from '@/lib/resources/model/ref'
+import { copyResource } from '@/lib/services/export'
+import { attempt } from '../../../_lib/attempt'
+import { param, type SearchParams } from '../../../_lib/search-params'
+import { requireSession } from '../../../_lib/session'
+import { FailedPage } from '../../_lib/failed-page'
+import { crumbsThrough, placeInWords, resourceAt } from '../../_lib/resource-route'
+
+interface Props {
+  params: Promise<{ id: string[] }>
+  searchParams: Promise<SearchParams>
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: `Clone ${(await params).id.at(-1)}` }
+}
+
+export default async function ClonePage({ params, searchParams }: Props): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { ref, kind } = resourceAt((await params).id)
+  const query = await searchParams
+  const place = {
+    project: param(query, 'project') ?? ref.project,
+    location: param(query, 'location') ?? ref.location,
+    parent: param(query, 'parent') ?? ref.parent,
+  }
+  const header = { title: `Clone ${ref.name}`, crumbs: crumbsThrough(kind, ref) }
+  const { value: copy, failure } = await attempt(copyResource(runtime, actor, ref.id, place))
+  if (failure) return <FailedPage {...header} failure={failure} />
+  const name = makeRef(kind, place, ref.name).id === ref.id ? `${ref.name}-copy` : ref.name
+  const leftOut = copy.leftOut.map((path) => kind.fields.find((field) => field.path === path)?.label ?? path)
+  return (
+    <Page>
+      <PageHeader
+        {...header}
+        description={`A new ${kind.label.toLowerCase()} with the settings of ${ref.name} in ${placeInWords(ref)}.`}
+      />
+      {leftOut.length > 0 && (
+        <Notice title="Some settings belong to the original, and are not copied">{listed(leftOut, 'and', 20)}.</Notice>
+      )}
+      <ResourceForm start={toWire({ kind: kind.name, ...place, name, spec: copy.spec })} />
+    </Page>
+  )
+}

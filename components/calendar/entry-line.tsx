@@ -1,0 +1,43 @@
+import clsx from 'clsx'
+import { TriangleAlert } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import type { CalendarEntry } from '@/lib/common/calendar'
+import { ResourceLink } from '../fleet/resource-link'
+import { colourOf } from './week-strip'
+
+export function EntryLine({ entry, when }: { entry: CalendarEntry; when: string }): ReactNode {
+  const { source, title, subjects, count, collisions } = entry
+  return (
+    <li className="col-span-full grid grid-cols-subgrid py-1">
+      <span className="whitespace-nowrap text-muted tabular-nums">{when}</span>
+      <div className="flex min-w-0 gap-2 wrap-anywhere">
+        <span
+          className={clsx('mt-1.5 size-2 shrink-0 rounded-xs', collisions.length > 0 ? 'bg-danger' : colourOf(source))}
+        />
+        <div className="min-w-0">
+          <span className="text-muted">{title}</span>{' '}
+          {subjects.map(({ id, name }, index) => (
+            <Fragment key={id ?? name}>
+              {index > 0 && ', '}
+              {id ? <ResourceLink id={id} /> : name}
+            </Fragment>
+          ))}
+          {count > subjects.length && ` and ${count - subjects.length} more`}
+          {collisions.map((sentence) => (
+            <p key={sentence} className="flex gap-1.5 text-xs text-danger">
+              <TriangleAlert className="mt-0.5 size-3" />
+              <span>
+                <span className="sr-only">Collision: </span>
+                {sentence}
+              </span>
+            </p>
+          ))}
+        </div>
+      </div>
+    </li>
+  )
+}
+
+export function EntryLines({ children }: { children: ReactNode }): ReactNode {
+  return <ul className="grid grid-cols-[max-content_minmax(0,1fr)] content-start gap-x-4">{children}</ul>
+}

@@ -1,0 +1,69 @@
+import { AppError, messageOf } from '@/lib/common/errors'
+import { decodeFile, isKnownType, isPassedOver, isReadUnasked } from '@/lib/common/input-files'
+import { MAX_REQUEST_BYTES, MAX_REQUEST_MIB } from '@/lib/common/limits'
+import { listed } from '@/lib/common/words'
+
+export interface GivenFile {
+  name: string
+  content: string
+  /** Whether it is part of the preview. */
+  isUsed: boolean
+}
+
+export interface Picked {
+  /** With the folders above it, if it came in one. */
+  path: string
+  file: File
+}
+
+async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const reader = folder.createReader()
+  const all: FileSystemEntry[] = []
+  // A browser gives a folder's entries in batches, until one is empty.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))
+    if (batch.length === 0) return all.filter(({ name }) => !isPassedOver(name))
+    all.push(...batch)
+  }
+}
+
+async function filesBelow(entry: FileSystemEntry): Promise<Picked[]> {
+  if (entry.isDirectory)
+    return (await Promise.all((await entriesOf(entry as FileSystemDirectoryEntry)).map(filesBelow))).flat()
+  const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))
+  return [{ path: entry.fullPath.slice(1), file }]
+}
+
+/** Call it during the drop event: the browser forgets the items afterwards. */
+export async function droppedFiles({ items }: DataTransfer): Promise<Picked[]> {
+  const found = [...items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()]
+    return entry ? filesBelow(entry) : file ? [{ path: file.name, file }] : []
+  })
+  return (await Promise.all(found)).flat()
+}
+
+export function chosenFiles(files: FileList | null): Picked[] {
+  return [...(files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }))
+}
+
+/** The files that can be previewed, and a sentence on each reason why others can't. */
+export async function readPicked(picked: readonly Picked[]): Promise<{ files: GivenFile[]; notes: string[] }> {
+  const visible = picked.filter(({ path }) => !path.split('/').slice(1).some(isPassedOver))
+  const known = visible.filter(({ path }) => isKnownType(path)).sort((a, b) => (a.path < b.path ? -1 : 1))
+  const others = visible.filter(({ path }) => !isKnownType(path)).map(({ path }) => path)
+  const notes = others.length > 0 ? [`Not YAML, JSON or Terraform, and so left out: ${listed(others, 'and', 5)}.`] : []
+  if (known.reduce((bytes, { file }) => bytes + file.size, 0) > MAX_REQUEST_BYTES) {
+    throw new AppError('too_large', `These files pass the limit of ${MAX_REQUEST_MIB} MiB. Preview them in parts.`)
+  }
+  const files: GivenFile[] = []
+  for (const { path: name, file } of known) {
+    try {
+      const content = decodeFile(name, new Uint8Array(await file.arrayBuffer()))
+      files.push({ name, content, isUsed: !name.includes('/') || isReadUnasked(name) })
+    } catch (error) {
+      notes.push(messageOf(error))
+    }
+  }
+  return { files, notes }
+}

@@ -1,0 +1,71 @@
+'use client'
+
+import { Copy } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { useState, useTransition, type FormEvent, type ReactNode } from 'react'
+import { routes } from '@/lib/common/routes'
+import type { Place, Ref } from '@/lib/resources/model/ref'
+import { kindNamed } from '@/lib/resources/registry'
+import { Picker, ProjectPicker } from '../form/controls/picker'
+import { LOCATION_LABELS } from '../resource/location-label'
+import { useConsole } from '../shell/console-context'
+import { Button } from '../ui/button'
+import { Dialog, DialogActions } from '../ui/dialog'
+import { FormField } from '../ui/form-field'
+
+/** Asks where the copy goes, since that decides which settings can come along. */
+export function CloneDialog({ source }: { source: Ref }): ReactNode {
+  const router = useRouter()
+  const { readOnlyReason } = useConsole()
+  const [pending, startTransition] = useTransition()
+  const [place, setPlace] = useState<Place>({
+    project: source.project,
+    location: source.location,
+    parent: source.parent,
+  })
+  const { scope, parent } = kindNamed(source.kind).identity
+  const input = (part: keyof Place): { value: string; onChange(text: string): void } => ({
+    value: place[part] ?? '',
+    onChange: (text) => setPlace({ ...place, [part]: text }),
+  })
+
+  function submit(event: FormEvent): void {
+    event.preventDefault()
+    startTransition(() => router.push(routes.clone(source.id, { ...place })))
+  }
+
+  const trigger = (
+    <Button disabledReason={readOnlyReason}>
+      <Copy />
+      Clone
+    </Button>
+  )
+  return (
+    <Dialog
+      title={`Clone ${source.name}`}
+      description="Choose where the copy goes. A form then opens with these settings and a preview."
+      trigger={trigger}
+    >
+      <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+        <FormField label="Project">
+          <ProjectPicker {...input('project')} />
+        </FormField>
+        {scope !== 'project' && (
+          <FormField label={LOCATION_LABELS[scope]}>
+            <Picker {...input('location')} kind={source.kind} path="/location" place={place} />
+          </FormField>
+        )}
+        {parent && (
+          <FormField label={kindNamed(parent.kind).label}>
+            <Picker {...input('parent')} kind={source.kind} path="/parent" place={place} />
+          </FormField>
+        )}
+        <DialogActions>
+          <Button type="submit" variant="primary" pending={pending}>
+            Continue
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,82 @@
+'use client'
+
+import { Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Failure, Outcome } from '@/lib/common/outcome'
+import { withQuery } from '@/lib/common/routes'
+import { counted } from '@/lib/common/words'
+import { kindNamed, refFromId } from '@/lib/resources/registry'
+import type { ResourcePage } from '@/lib/services/resource-list'
+import { useAction } from '../hooks/use-action'
+import { PlanButton } from '../plan/plan-button'
+import { Button } from '../ui/button'
+import { FailureDialog } from '../ui/failure-dialog'
+import { BulkEditDialog, type BulkEditAction } from './bulk-edit'
+import { useSelection } from './selection'
+
+type Query = Record<string, string | undefined>
+
+async function idsMatching(query: Query, pageToken?: string): Promise<Outcome<string[]>> {
+  const response = await fetch(withQuery('/api/v1/resources', { ...query, pageSize: '1000', pageToken }))
+  if (!response.ok) return { failure: ((await response.json()) as { error: Failure }).error }
+  const { items, nextPageToken } = (await response.json()) as ResourcePage
+  const rest = nextPageToken ? await idsMatching(query, nextPageToken) : { value: [] }
+  return rest.failure ? rest : { value: [...items.flatMap(({ id, deleted }) => (deleted ? [] : id)), ...rest.value] }
+}
+
+interface SelectionBarProps {
+  /** The list in view, and how many it holds on pages that are not. */
+  query: Query
+  total: number
+  hasMore: boolean
+  edit: BulkEditAction
+}
+
+/** What can be done with the chosen rows: each way gives one plan. */
+export function SelectionBar({ query, total, hasMore, edit }: SelectionBarProps): ReactNode {
+  const selection = useSelection()
+  const { run, pending, failure, reset } = useAction()
+  const refs = [...selection.ids].flatMap((id) => refFromId(id) ?? [])
+  const [first] = refs
+  if (!first) return null
+  const isMixed = refs.some(({ kind }) => kind !== first.kind)
+  return (
+    <section
+      aria-label="Selection"
+      className="sticky bottom-4 z-20 mx-auto flex flex-wrap items-center justify-center gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-float"
+    >
+      <p role="status" className="mr-2 font-medium">
+        {counted(refs.length, 'resource')} selected
+      </p>
+      {hasMore && refs.length < total && (
+        <Button
+          variant="ghost"
+          pending={pending}
+          onClick={() =>
+            run(
+              () => idsMatching(query),
+              (ids) => selection.set(ids, true),
+            )
+          }
+        >
+          Select all {total.toLocaleString('en-US')}
+        </Button>
+      )}
+      <Button variant="ghost" onClick={() => selection.set([...selection.ids], false)}>
+        Clear
+      </Button>
+      <PlanButton request={{ resources: refs.map(({ kind, id }) => ({ kind, id, absent: true })) }}>
+        <Trash2 className="text-danger" />
+        Preview deletion
+      </PlanButton>
+      <BulkEditDialog
+        key={first.kind}
+        kind={kindNamed(first.kind)}
+        refs={refs}
+        edit={edit}
+        disabledReason={isMixed ? 'Select resources of one kind to edit them together.' : undefined}
+      />
+      <FailureDialog title="They could not be selected" failure={failure} onClose={reset} />
+    </section>
+  )
+}

@@ -1,0 +1,47 @@
+import { AppError } from './errors'
+
+const KNOWN_TYPE = /\.(ya?ml|json|tf|tfvars)$/i
+const VARIABLES = /\.tfvars(\.json)?$/i
+const AUTOMATIC_VARIABLES = /((^|\/)terraform|\.auto)\.tfvars(\.json)?$/i
+const TERRAFORM_BLOCK = /^(resource|data|variable|locals|provider|module|terraform)\s[^:\n]*\{/m
+
+export function isKnownType(name: string): boolean {
+  return KNOWN_TYPE.test(name)
+}
+
+/** Whether an entry of a folder is skipped, with all that is in it. */
+export function isPassedOver(name: string): boolean {
+  return name.startsWith('.') || name === 'node_modules'
+}
+
+/** As in Terraform: `dev.tfvars` and `prod.tfvars` lie side by side in a folder, and count only when named. */
+export function isReadUnasked(name: string): boolean {
+  return isKnownType(name) && (!VARIABLES.test(name) || AUTOMATIC_VARIABLES.test(name))
+}
+
+/** The extension for text that has no name, from a pipe or the clipboard. YAML covers JSON. */
+export function guessType(content: string): string {
+  return TERRAFORM_BLOCK.test(content) ? '.tf' : '.yaml'
+}
+
+/** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */
+export function decodeFile(name: string, bytes: Uint8Array): string {
+  const mark = Array.from(bytes.subarray(0, 2), (byte) => byte.toString(16)).join('')
+  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8'
+  const text = tryDecode(encoding, bytes)
+  if (text === undefined || text.includes('\0')) {
+    throw new AppError(
+      'invalid',
+      `${name} is not text in UTF-8, or in UTF-16 with a byte order mark. Save it as UTF-8.`,
+    )
+  }
+  return text
+}
+
+function tryDecode(encoding: string, bytes: Uint8Array): string | undefined {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes)
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,102 @@
+import type { Actor } from '@/lib/common/actor'
+import type { CalendarEntry } from '@/lib/common/calendar'
+import type { Finding } from '@/lib/common/finding'
+import type { RunSummary } from '@/lib/common/run'
+import { DAY } from '@/lib/inventory/calendar/timetable'
+import type { Figures } from '@/lib/inventory/figures'
+import type { Fleet } from '@/lib/inventory/fleet'
+import type { Operation, PatchJob, Tracked } from '@/lib/inventory/site'
+import { lastSegment } from '@/lib/resources/model/ref'
+import type { Runtime } from '@/lib/runtime'
+import { readJournal, runSummary, selectRuns, type RunFilter } from '@/lib/store/runs'
+import { visibleProjects } from './access'
+import { calendarEntries } from './calendar'
+import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+
+/** The first few of a list that may be long. */
+export interface Excerpt<Item> {
+  items: Item[]
+  count: number
+}
+
+export interface Overview extends Freshness {
+  projects: number
+  resources: number
+  /** Recent ones whose resources no later run has put right. */
+  failedRuns: Excerpt<RunSummary>
+  drifted: Excerpt<Tracked>
+  /** Those that Google reports as failed or degraded. */
+  failing: Excerpt<Tracked>
+  findings: { first: Finding; count: number }[]
+  runsInFlight: Excerpt<RunSummary>
+  /** Operations and patch jobs that no run of this console follows. */
+  elsewhere: Excerpt<Operation>
+  /** From yesterday to a week ahead, so that it holds seven whole days in any time zone. */
+  agenda: CalendarEntry[]
+  figures: Figures
+  patching: { jobs: Excerpt<PatchJob>; failedJobs: number; patched: number; failed: number }
+}
+
+const SHOWN = 5
+const JOBS_SHOWN = 24
+const MOST_RUNS = 100
+const FAILURE_LASTS = 7 * DAY
+
+function excerpt<Item>(items: readonly Item[], shown: number = SHOWN): Excerpt<Item> {
+  return { items: items.slice(0, shown), count: items.length }
+}
+
+async function startedElsewhere({ store }: Runtime, fleet: Fleet, runs: readonly RunSummary[]): Promise<Operation[]> {
+  const all = fleet.busySites.flatMap(({ computeOperations, gkeOperations, patchJobs }): Operation[] => [
+    ...computeOperations,
+    ...gkeOperations,
+    ...patchJobs
+      .filter(({ outcome }) => outcome === 'running')
+      .map(({ id, name, startedAt, progress }) => ({
+        id,
+        title: `Patch job of ${name}`,
+        target: id,
+        startedAt,
+        progress,
+      })),
+  ])
+  const journals = all.length > 0 ? await Promise.all(runs.map(({ id }) => readJournal(store, id))) : []
+  const followed = new Set(journals.flat().map(({ operation = '' }) => lastSegment(operation)))
+  return all.filter(({ id }) => !followed.has(lastSegment(id)))
+}
+
+/** All that the home page shows. */
+export async function getOverview(runtime: Runtime, actor: Actor, query: FleetQuery): Promise<Overview> {
+  const look = await lookAtFleet(runtime, actor, query)
+  const { fleet } = look
+  const runs = async (filter: RunFilter): Promise<RunSummary[]> => {
+    const scope = { within: visibleProjects(runtime, actor), project: query.project }
+    return (await selectRuns(runtime.store, { ...filter, ...scope }, MOST_RUNS)).map(runSummary)
+  }
+  const now = Date.now()
+  const [failed, running, queued, agenda] = await Promise.all([
+    runs({ status: 'failed', unresolvedSince: new Date(now - FAILURE_LASTS) }),
+    runs({ status: 'running' }),
+    runs({ status: 'queued' }),
+    calendarEntries({ runtime, actor, fleet, range: { from: new Date(now - DAY), to: new Date(now + 7 * DAY) } }),
+  ])
+  const { jobs, ...totals } = fleet.patching
+  return {
+    ...freshnessOf(look),
+    projects: fleet.sites.length,
+    resources: fleet.sites.reduce((count, { resources }) => count + resources.length, 0),
+    failedRuns: excerpt(failed),
+    drifted: excerpt(fleet.drifted),
+    failing: excerpt(fleet.failing),
+    findings: fleet.tally('open'),
+    runsInFlight: excerpt([...running, ...queued]),
+    elsewhere: excerpt(await startedElsewhere(runtime, fleet, running), 2 * SHOWN),
+    agenda: agenda.map((entry) => ({
+      ...entry,
+      subjects: entry.subjects.slice(0, 2),
+      collisions: entry.collisions.slice(0, 1),
+    })),
+    figures: fleet.figures,
+    patching: { jobs: excerpt(jobs, JOBS_SHOWN), ...totals },
+  }
+}
