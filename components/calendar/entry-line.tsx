@@ -39,5 +39,5 @@ export function EntryLine({ entry, when }: { entry: CalendarEntry; when: string 
 }
 
 export function EntryLines({ children }: { children: ReactNode }): ReactNode {
-  return <ul className="grid grid-cols-[max-content_minmax(0,1fr)] content-start gap-x-4">{children}</ul>
+  return <ul className="grid grid-cols-[5.25rem_minmax(0,1fr)] content-start gap-x-3">{children}</ul>
 }

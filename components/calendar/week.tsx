@@ -1,10 +1,11 @@
 'use client'
 
 import { useState, type ReactNode } from 'react'
-import type { CalendarEntry } from '@/lib/common/calendar'
+import type { CalendarEntry, TimeRange } from '@/lib/common/calendar'
 import { counted } from '@/lib/common/words'
 import { useHydrated } from '../hooks/use-hydrated'
 import { Badge } from '../ui/badge'
+import { Disclosure } from '../ui/disclosure'
 import { Panel } from '../ui/panel'
 import { Skeleton, SkeletonRows } from '../ui/skeleton'
 import { useViewerZone } from '../ui/time'
@@ -13,6 +14,7 @@ import { EntryLine, EntryLines } from './entry-line'
 import { WeekStrip } from './week-strip'
 
 const COMING_UP = 4
+const MOST_UNFOLDED = 2
 
 /** The page's "now". Only the browser knows the viewer's days, so nothing is drawn on the server. */
 function useNow(): Date | undefined {
@@ -64,6 +66,29 @@ export function NextDays({ entries }: { entries: CalendarEntry[] }): ReactNode {
   )
 }
 
+/** A day's many uneventful snapshots are folded away, so that the rest stands out. */
+function DayEntries({ entries, day }: { entries: CalendarEntry[]; day: TimeRange }): ReactNode {
+  const routine = entries.filter(({ source, collisions }) => source === 'snapshots' && collisions.length === 0)
+  const folded = routine.length > MOST_UNFOLDED ? routine : []
+  const lines = (some: CalendarEntry[]): ReactNode => (
+    <EntryLines>
+      {some.map((entry) => (
+        <EntryLine key={`${entry.start} ${entry.end} ${entry.title}`} entry={entry} when={hoursOn(entry, day)} />
+      ))}
+    </EntryLines>
+  )
+  return (
+    <div className="min-w-0">
+      {lines(entries.filter((entry) => !folded.includes(entry)))}
+      {folded.length > 0 && (
+        <Disclosure className="text-muted" summary={`Snapshots at ${folded.length} times of day`}>
+          {lines(folded)}
+        </Disclosure>
+      )}
+    </div>
+  )
+}
+
 /** Seven days from a date, or from today: at a glance, and then day by day. */
 export function Week({ entries, from }: { entries: CalendarEntry[]; from?: string }): ReactNode {
   const now = useNow()
@@ -96,15 +121,7 @@ export function Week({ entries, from }: { entries: CalendarEntry[]; from?: strin
               {own.length === 0 ? (
                 <p className="py-1 text-muted">Nothing is scheduled.</p>
               ) : (
-                <EntryLines>
-                  {own.map((entry) => (
-                    <EntryLine
-                      key={`${entry.start} ${entry.end} ${entry.title}`}
-                      entry={entry}
-                      when={hoursOn(entry, day)}
-                    />
-                  ))}
-                </EntryLines>
+                <DayEntries entries={own} day={day} />
               )}
             </section>
           )

@@ -2,7 +2,7 @@
 
 import { Copy } from 'lucide-react'
 import { useRouter } from 'next/navigation'
-import { useState, useTransition, type FormEvent, type ReactNode } from 'react'
+import { useState, useTransition, type ReactNode } from 'react'
 import { routes } from '@/lib/common/routes'
 import type { Place, Ref } from '@/lib/resources/model/ref'
 import { kindNamed } from '@/lib/resources/registry'
@@ -10,7 +10,8 @@ import { Picker, ProjectPicker } from '../form/controls/picker'
 import { LOCATION_LABELS } from '../resource/location-label'
 import { useConsole } from '../shell/console-context'
 import { Button } from '../ui/button'
-import { Dialog, DialogActions } from '../ui/dialog'
+import { Dialog } from '../ui/dialog'
+import { DialogForm } from '../ui/dialog-form'
 import { FormField } from '../ui/form-field'
 
 /** Asks where the copy goes, since that decides which settings can come along. */
@@ -29,11 +30,7 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
     onChange: (text) => setPlace({ ...place, [part]: text }),
   })
 
-  function submit(event: FormEvent): void {
-    event.preventDefault()
-    startTransition(() => router.push(routes.clone(source.id, { ...place })))
-  }
-
+  const submit = (): void => startTransition(() => router.push(routes.clone(source.id, { ...place })))
   const trigger = (
     <Button disabledReason={readOnlyReason}>
       <Copy />
@@ -46,7 +43,7 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
       description="Choose where the copy goes. A form then opens with these settings and a preview."
       trigger={trigger}
     >
-      <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+      <DialogForm action="Continue" pending={pending} failure={undefined} onSubmit={submit}>
         <FormField label="Project">
           <ProjectPicker {...input('project')} />
         </FormField>
@@ -60,12 +57,7 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
             <Picker {...input('parent')} kind={source.kind} path="/parent" place={place} />
           </FormField>
         )}
-        <DialogActions>
-          <Button type="submit" variant="primary" pending={pending}>
-            Continue
-          </Button>
-        </DialogActions>
-      </form>
+        </DialogForm>
     </Dialog>
   )
 }

@@ -1,13 +1,13 @@
 'use client'
 
 import { useRouter } from 'next/navigation'
-import { useState, type FormEvent, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { Outcome } from '@/lib/common/outcome'
 import { useAction } from '../hooks/use-action'
 import { useConsole } from '../shell/console-context'
 import { Button } from '../ui/button'
-import { Dialog, DialogActions } from '../ui/dialog'
-import { FailureNotice } from '../ui/failure'
+import { Dialog } from '../ui/dialog'
+import { DialogForm, problemsWith } from '../ui/dialog-form'
 import { FormField } from '../ui/form-field'
 import { Textarea } from '../ui/input'
 
@@ -23,14 +23,6 @@ export function DismissDialog({
   const { run, pending, failure } = useAction()
   const [reason, setReason] = useState('')
 
-  function submit(event: FormEvent): void {
-    event.preventDefault()
-    run(
-      () => dismiss(reason),
-      () => router.refresh(),
-    )
-  }
-
   const trigger = (
     <Button size="sm" variant="ghost" disabledReason={readOnlyReason}>
       Dismiss
@@ -38,22 +30,11 @@ export function DismissDialog({
   )
   return (
     <Dialog title="Dismiss this finding" description={message} trigger={trigger}>
-      <form noValidate onSubmit={submit} className="flex flex-col gap-4">
-        <FormField
-          label="Reason"
-          required
-          help="Kept with your name, for whoever wonders later."
-          problems={failure?.problems?.map((problem) => problem.message)}
-        >
+      <DialogForm action="Dismiss finding" pending={pending} failure={failure} fields={['reason']} onSubmit={() => run(() => dismiss(reason), () => router.refresh())}>
+        <FormField label="Reason" required help="Kept with your name, for whoever wonders later." problems={problemsWith(failure, 'reason')}>
           <Textarea value={reason} onChange={({ target }) => setReason(target.value)} />
         </FormField>
-        {failure && !failure.problems && <FailureNotice failure={failure} />}
-        <DialogActions>
-          <Button type="submit" variant="primary" pending={pending}>
-            Dismiss finding
-          </Button>
-        </DialogActions>
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

@@ -37,7 +37,7 @@ export async function startServer({
   dataDir = mkdtempSync(join(tmpdir(), 'plumbline-e2e-')),
 }: ServerOptions = {}): Promise<Server> {
   const program = new Program(BIN, ['serve', '--port', '0', ...args], { env: { PLUMBLINE_DATA_DIR: dataDir, ...env } })
-  const [, link] = await program.printed(/Open +(\S+)[^]*Data /)
+  const [, link = ''] = await program.printed(/Open +(\S+)[^]*Data /)
   const { url, token } = findLocalServer(dataDir)!
   return {
     program,

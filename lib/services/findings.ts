@@ -10,7 +10,8 @@ import { projectFault } from '@/lib/resources/manifest/address'
 import type { Runtime } from '@/lib/runtime'
 import { removeDismissal, saveDismissal } from '@/lib/store/dismissals'
 import { requireAccess } from './access'
-import { freshnessOf, lookAtFleet, pageByOffset, type FleetQuery, type Freshness, type Paging } from './fleet'
+import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+import { pageByOffset, type Paging } from './paging'
 import { createPlan } from './plans'
 
 export interface FindingQuery extends FleetQuery, Paging {

@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/common/actor'
-import { AppError, invalid } from '@/lib/common/errors'
+import { invalid } from '@/lib/common/errors'
 import type { Problem } from '@/lib/common/problem'
 import { listed, quoted } from '@/lib/common/words'
 import type { Look, LookOptions } from '@/lib/inventory'
@@ -49,20 +49,4 @@ export async function lookAtFleet(runtime: Runtime, actor: Actor, query: FleetQu
 
 export function freshnessOf({ fleet, pending, warnings }: Look, kind?: string): Freshness {
   return { readAt: fleet.readAt, pending, warnings: [...warnings, ...fleet.warnings(kind)] }
-}
-
-export interface Paging {
-  /** Unset: all. */
-  pageSize?: number
-  pageToken?: string
-}
-
-export function pageByOffset<Item>(
-  all: readonly Item[],
-  { pageSize = Infinity, pageToken = '0' }: Paging,
-): { items: Item[]; nextPageToken?: string } {
-  if (!/^\d{1,9}$/.test(pageToken))
-    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
-  const end = Number(pageToken) + pageSize
-  return { items: all.slice(Number(pageToken), end), nextPageToken: end < all.length ? String(end) : undefined }
 }

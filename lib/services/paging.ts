@@ -18,3 +18,10 @@ export function numberFromToken({ pageToken }: Paging): number | undefined {
   }
   return pageToken ? Number(pageToken) : undefined
 }
+
+/** One page of a list that is in memory. Without a `pageSize`, all of it. */
+export function pageByOffset<Item>(all: readonly Item[], paging: Paging): { items: Item[]; nextPageToken?: string } {
+  const start = numberFromToken(paging) ?? 0
+  const end = start + (paging.pageSize ?? Infinity)
+  return { items: all.slice(start, end), nextPageToken: end < all.length ? String(end) : undefined }
+}

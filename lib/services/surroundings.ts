@@ -3,7 +3,8 @@ import { attachedIds } from '@/lib/inventory/calendar/timetable'
 import { snapshotCoverage, snapshotSchedules } from '@/lib/inventory/coverage'
 import type { Disk, PatchJob } from '@/lib/inventory/site'
 import type { Runtime } from '@/lib/runtime'
-import { freshnessOf, lookAtFleet, pageByOffset, type FleetQuery, type Freshness, type Paging } from './fleet'
+import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
+import { pageByOffset, type Paging } from './paging'
 
 export interface CoveredDisk extends Disk {
   /** The ids of the schedules that snapshot it. */

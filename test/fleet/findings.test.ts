@@ -53,6 +53,15 @@ test.each(Object.keys(CASES))('%s is found, and its fix puts it right', async (r
   expect((await t.app.api('POST', `/findings/${found[0]!.id}/fix`)).status).toBe(404)
 })
 
+test('nightly patching of a VM that sleeps all weekend is moved to a weekday', async () => {
+  const weekdays = { vmStartSchedule: { schedule: '0 7 * * 1-5' }, vmStopSchedule: { schedule: '0 19 * * 1-5' }, timeZone: 'UTC' }
+  await givenVm(t.policy({ instanceSchedulePolicy: weekdays, attachments: [VM] }), t.patches(nightlyAt(2)))
+  const [finding] = await t.findings('patch-while-stopped')
+  expect(finding?.fix).toBe('Patch on Mondays at 07:00')
+  await t.app.apply(await t.call('POST', `/findings/${finding!.id}/fix`))
+  expect(await t.findings('patch-while-stopped')).toEqual([])
+})
+
 test('a fix keeps the disks that were attached since the finding was listed', async () => {
   await Promise.all([t.addDisk('a'), t.addDisk('b'), t.google.addPolicy('daily')])
   const [first] = await t.findings('disk-without-snapshots')

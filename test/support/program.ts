@@ -38,6 +38,10 @@ export class Program {
     this.exit = once(this.#child, 'close').then(([code]) => (process.off('exit', kill), code))
   }
 
+  get pid(): number | undefined {
+    return this.#child.pid
+  }
+
   async ended(): Promise<{ code: number | null; stdout: string; stderr: string }> {
     return { code: await this.exit, stdout: this.stdout, stderr: this.stderr }
   }

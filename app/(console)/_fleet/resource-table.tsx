@@ -18,6 +18,7 @@ import { KIND_PAGES } from '../_kinds'
 interface Column {
   label: string
   sort?: SortKey
+  className?: string
   cell(item: ResourceItem): ReactNode
 }
 
@@ -30,12 +31,12 @@ function columnsOf(kind: Kind | undefined, showsProject: boolean): Column[] {
   const { scope = 'location', parent } = kind?.identity ?? {}
   const columns: (Column | false | undefined)[] = [
     { label: 'Name', sort: 'name', cell: ({ id }) => <ResourceLink id={id} className="link-quiet text-ink" /> },
-    { label: 'Status', sort: 'status', cell: ({ health, status }) => <Status state={health} word={status} /> },
+    { label: 'Status', sort: 'status', className: '', cell: ({ health, status }) => <Status state={health} word={status} /> },
     !kind && { label: 'Kind', sort: 'kind', cell: (item) => kindNamed(item.kind).label },
     showsProject && { label: 'Project', sort: 'project', cell: (item) => item.project },
     scope !== 'project' && { label: LOCATION_LABELS[scope], sort: 'location', cell: (item) => item.location },
     parent && { label: kindNamed(parent.kind).label, cell: (item) => item.parent },
-    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []),
+    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []).map((column) => ({ ...column, className: 'text-muted lg:whitespace-normal' })),
     { label: 'Drift', sort: 'drift', cell: DriftBadge },
   ]
   return columns.filter((column) => typeof column === 'object')
@@ -92,8 +93,8 @@ export function ResourceTable({ kind, items, showsProject, ...sorting }: Resourc
       {items.map((item) => (
         <Tr key={item.id} className="whitespace-nowrap has-checked:bg-accent-soft">
           <Td className="pr-0">{!item.deleted && <SelectRows label={`Select ${item.name}`} ids={[item.id]} />}</Td>
-          {columns.map(({ label, cell }) => (
-            <Td key={label} className={label === 'Status' ? undefined : 'text-muted'}>
+          {columns.map(({ label, cell, className = 'text-muted' }) => (
+            <Td key={label} className={className}>
               {cell(item)}
             </Td>
           ))}

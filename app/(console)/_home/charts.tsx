@@ -168,13 +168,13 @@ export function SnapshotChart({ overview: { figures }, project }: HomeView): Rea
       </Headline>
       <div aria-hidden className="mb-2 flex h-2.5 gap-0.5 overflow-hidden rounded-full">
         {covered > 0 && <span className="bg-ok/75" style={{ flexGrow: covered }} />}
-        {uncovered > 0 && <span className="min-w-1 bg-warn" style={{ flexGrow: uncovered }} />}
+        {uncovered > 0 && <span className="min-w-1 bg-brass" style={{ flexGrow: uncovered }} />}
       </div>
       <div className="flex flex-wrap justify-between gap-x-4">
         <Key colour="bg-ok/75" href={withLink}>
           {number(covered)} with, {number(coveredGb)} GB
         </Key>
-        <Key colour="bg-warn" href={withoutLink}>
+        <Key colour="bg-brass" href={withoutLink}>
           {number(uncovered)} without, {number(uncoveredGb)} GB
         </Key>
       </div>

@@ -28,7 +28,7 @@ export function FirstChange({ overview: { findings }, project, isDemo }: HomeVie
         <h2 className="text-base font-semibold">Make your first change</h2>
         <p>
           {finding
-            ? `${finding.message} The fix: ${finding.fix?.replace(/^./, (letter) => letter.toLowerCase())}.`
+            ? `In ${finding.project}, ${finding.message} The fix: ${finding.fix?.replace(/^./, (letter) => letter.toLowerCase())}.`
             : 'Nothing here is real, so nothing can break.'}
         </p>
         <ol className="mt-1 flex flex-wrap gap-x-5 gap-y-1 text-xs text-muted">

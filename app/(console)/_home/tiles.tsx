@@ -22,7 +22,7 @@ function Tile({ label, count, note, tone, href }: TileProps): ReactNode {
       className="flex flex-col rounded-lg border bg-surface px-4 py-3 transition-colors hover:border-line-strong"
     >
       <span className="text-xs text-muted">{label}</span>{' '}
-      <span className="flex flex-wrap items-baseline gap-x-2">
+      <span className="flex flex-wrap items-baseline justify-between gap-x-3">
         <span className={clsx('text-2xl font-semibold tracking-tight tabular-nums', count > 0 && TONE_TEXT[tone])}>
           {count.toLocaleString('en-US')}
         </span>{' '}
@@ -57,14 +57,14 @@ export function Tiles({
       <Tile
         label="Open findings"
         count={total(findings)}
-        note={`${urgent || 'none'} urgent`}
+        note={urgent ? `${urgent} of them urgent` : 'none is urgent'}
         tone={urgent ? 'danger' : 'warn'}
         href={routes.findings({ project })}
       />
       <Tile
         label="In flight"
         count={runsInFlight.count + elsewhere.count}
-        note={`${elsewhere.count || 'none'} started elsewhere`}
+        note={elsewhere.count ? `${elsewhere.count} started elsewhere` : 'here or elsewhere'}
         tone="accent"
         href="#in-flight"
       />

@@ -50,7 +50,7 @@ export default async function FindingsPage({
     <Page>
       <PageHeader
         title="Findings"
-        description="Gaps and collisions that no single resource shows. A fix opens as a preview, and changes nothing until you apply it."
+        description="Gaps, collisions and waste across the fleet. A fix opens as a preview, and changes nothing until you apply it."
         actions={<CacheAge readAt={page.readAt} project={project} />}
       />
       <Gaps {...page} />

@@ -71,16 +71,16 @@ export class Timetable {
     })
   }
 
+  patchSpans(spec: JsonObject): readonly Span[] {
+    const ms = patchWindowMs(spec)
+    return this.#shared(['patch', spec.recurringSchedule, spec.oneTimeSchedule, ms], ms, (from, to) => runsBetween(spec, from, to).map(lasting(ms)))
+  }
+
   patchRuns(): Routine[] {
     const active = ofKind(this.survey, 'PatchDeployment').filter(({ spec }) => !flagAt(spec, 'paused'))
     return (this.#patchRuns ??= active.map((resource) => {
-      const { spec } = resource
-      const deployment = spec as PatchDeployment
-      const ms = patchWindowMs(spec)
-      const spans = this.#shared(['patch', spec.recurringSchedule, spec.oneTimeSchedule, ms], ms, (from, to) =>
-        runsBetween(deployment, from, to).map(lasting(ms)),
-      )
-      const vms = matchingVms(deployment.instanceFilter, this.survey.vms).map(({ id }) => id)
+      const spans = this.patchSpans(resource.spec)
+      const vms = matchingVms((resource.spec as PatchDeployment).instanceFilter, this.survey.vms).map(({ id }) => id)
       return { source: 'patches', title: 'Patch run', resource, spans, vms }
     }))
   }

@@ -151,6 +151,8 @@ CREATE INDEX "plans_by_expiry" ON "plans" USING btree ("expires_at");
 
 CREATE INDEX "locks_by_resource" ON "locks" USING btree ("resource_id","turn");
 
+CREATE INDEX "run_resources_by_run" ON "run_resources" USING btree ("run_id");
+
 CREATE INDEX "runs_by_lease" ON "runs" USING btree ("lease_until") WHERE lease_until is not null;
 
 CREATE INDEX "runs_by_status" ON "runs" USING btree ("status","position");
