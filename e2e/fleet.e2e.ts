@@ -33,7 +33,10 @@ test('drift is seen on the home page, and restored through a preview', async ({ 
   await expect(page.getByRole('link', { name: /^Drifted resources 0/ })).toBeVisible()
 
   await google.call('PATCH', `${REGION}/resourcePolicies/nightly`, { description: 'Theirs' })
-  await pressUntil(page.getByRole('button', { name: 'Refresh' }), page.getByText('Description changed outside Plumbline'))
+  await pressUntil(
+    page.getByRole('button', { name: 'Refresh' }),
+    page.getByText('Description changed outside Plumbline'),
+  )
   await page.getByRole('link', { name: 'Review drift' }).click()
   await expect(region(page, 'Drift').getByRole('row', { name: /Description/ })).toContainText('Ours → Theirs')
   await expect(region(page, 'History')).toContainText('Changed outside Plumbline')
@@ -55,9 +58,16 @@ test('a deletion from outside can be accepted', async ({ page, project, cloud, a
   await expect(region(page, 'Drift')).toBeHidden()
 })
 
-test('one finding is fixed through a preview, and another dismissed with a reason', async ({ page, project, cloud }) => {
+test('one finding is fixed through a preview, and another dismissed with a reason', async ({
+  page,
+  project,
+  cloud,
+}) => {
   const google = new ComputeProject(cloud, project)
-  await Promise.all([google.addPolicy('daily'), ...['ledger', 'scratch'].map((name) => google.call('POST', `${ZONE}/disks`, { name, sizeGb: 10 }))])
+  await Promise.all([
+    google.addPolicy('daily'),
+    ...['ledger', 'scratch'].map((name) => google.call('POST', `${ZONE}/disks`, { name, sizeGb: 10 })),
+  ])
   await page.goto(`/findings?project=${project}&rule=disk-without-snapshots`)
   const finding = (disk: string) => page.getByRole('listitem').filter({ hasText: disk })
   await expectAccessible(page)
@@ -80,7 +90,9 @@ test('one finding is fixed through a preview, and another dismissed with a reaso
 
 test('a search is kept in the URL, and its results are edited with one plan', async ({ page, project, cloud }) => {
   const google = new ComputeProject(cloud, project)
-  const labelled = (name: string) => ({ snapshotSchedulePolicy: { ...DAILY_SNAPSHOTS.snapshotSchedulePolicy, snapshotProperties: { labels: { of: name } } } })
+  const labelled = (name: string) => ({
+    snapshotSchedulePolicy: { ...DAILY_SNAPSHOTS.snapshotSchedulePolicy, snapshotProperties: { labels: { of: name } } },
+  })
   await Promise.all(['gold-a', 'gold-b', 'silver'].map((name) => google.addPolicy(name, labelled(name))))
   await page.goto(`/resource-policies?project=${project}`)
   await pressUntil(page.getByRole('button', { name: 'Export' }), page.getByRole('menu'))
@@ -104,11 +116,9 @@ test('a search is kept in the URL, and its results are edited with one plan', as
   await applyAndVerify(page)
 
   const { items } = await google.get(`${REGION}/resourcePolicies`)
-  expect(items.map((item: ReturnType<typeof labelled>) => item.snapshotSchedulePolicy.snapshotProperties.labels)).toEqual([
-    { of: 'gold-a', tier: 'gold' },
-    { of: 'gold-b', tier: 'gold' },
-    { of: 'silver' },
-  ])
+  expect(
+    items.map((item: ReturnType<typeof labelled>) => item.snapshotSchedulePolicy.snapshotProperties.labels),
+  ).toEqual([{ of: 'gold-a', tier: 'gold' }, { of: 'gold-b', tier: 'gold' }, { of: 'silver' }])
 })
 
 test("a deletion is reverted, and the preview says what can't come back", async ({ page, project, cloud, api }) => {
@@ -141,7 +151,11 @@ test('the palette reaches a resource, which is cloned to another region', async 
   expect(copy.description).toBe('Copied')
 })
 
-test('a folder of Terraform is dropped, a variable supplied, and the plan applied', async ({ page, project, cloud }, info) => {
+test('a folder of Terraform is dropped, a variable supplied, and the plan applied', async ({
+  page,
+  project,
+  cloud,
+}, info) => {
   const folder = info.outputPath('infra')
   const files = {
     'variables.tf': 'variable "hour" {\n  type = number\n}\n',
@@ -171,7 +185,8 @@ resource "google_compute_resource_policy" "nightly" {
   const browser = await page.context().newCDPSession(page)
   const { x, y } = (await page.getByLabel('Pasted text').boundingBox())!
   const drag = { x: x + 50, y: y + 50, data: { items: [], files: [folder], dragOperationsMask: 1 } }
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) await browser.send('Input.dispatchDragEvent', { type, ...drag })
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await browser.send('Input.dispatchDragEvent', { type, ...drag })
   await expect(page.getByRole('list', { name: 'Files' }).getByRole('listitem')).toHaveCount(2)
 
   await page.getByLabel('hour', { exact: true }).fill('3')
@@ -187,7 +202,11 @@ resource "google_compute_resource_policy" "nightly" {
   })
 })
 
-test('the home page leads a newcomer to a first change, and shows what others have started', async ({ page, project, cloud }) => {
+test('the home page leads a newcomer to a first change, and shows what others have started', async ({
+  page,
+  project,
+  cloud,
+}) => {
   const google = new ComputeProject(cloud, project)
   await google.call('POST', `${ZONE}/disks`, { name: 'ledger', sizeGb: 10 })
   await cloud.arrange({ kind: 'slow-operation', project, path: 'nodeTemplates', durationMs: 600_000 })
@@ -214,7 +233,9 @@ test.describe('in Tokyo', () => {
     await expectAccessible(page)
     await page.goto('/?project=acme-prod')
     await expectAccessible(page)
-    await region(page, 'Snapshot coverage').getByRole('link', { name: /without/ }).click()
+    await region(page, 'Snapshot coverage')
+      .getByRole('link', { name: /without/ })
+      .click()
     await expect(page.getByRole('table', { name: 'Disks' })).toContainText('sql-reports-1')
   })
 })

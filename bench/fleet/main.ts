@@ -40,7 +40,10 @@ async function sessionCookie({ link }: Server): Promise<string> {
   try {
     const page = await browser.newPage()
     await page.goto(link)
-    await page.getByRole('button', { name: /^Sign in/ }).first().click()
+    await page
+      .getByRole('button', { name: /^Sign in/ })
+      .first()
+      .click()
     await page.waitForURL(({ pathname }) => pathname !== '/sign-in', { waitUntil: 'commit' })
     return (await page.context().cookies()).map(({ name, value }) => `${name}=${value}`).join('; ')
   } finally {
@@ -80,7 +83,8 @@ async function sync(app: Console, projects: number, each: number): Promise<void>
   let answer = ''
   const ms = await timed(async () => (answer = await get(app, '/api/v1/resources?refresh=true&pageSize=1')))
   const { total, warnings } = JSON.parse(answer) as { total: number; warnings: unknown[] }
-  if (total !== projects * each || warnings.length > 0) throw new Error(`The sync found ${total}: ${JSON.stringify(warnings)}`)
+  if (total !== projects * each || warnings.length > 0)
+    throw new Error(`The sync found ${total}: ${JSON.stringify(warnings)}`)
   const calls = (await sequence()) - before
   console.log(`Sync of ${total} resources in ${projects} projects: ${calls} calls, ${(ms / 1000).toFixed(1)} s`)
 }
@@ -120,7 +124,9 @@ try {
 
   for (const [name, path] of Object.entries(VIEWS)) {
     const [few, many] = await compare(small, large, path)
-    console.log(`${name}: ${few.toFixed(1)} ms with 1,000, ${many.toFixed(1)} ms with 10,000, ratio ${(many / few).toFixed(2)}`)
+    console.log(
+      `${name}: ${few.toFixed(1)} ms with 1,000, ${many.toFixed(1)} ms with 10,000, ratio ${(many / few).toFixed(2)}`,
+    )
     if (many / few > MOST_RATIO) process.exitCode = 1
   }
   const memory = memoryMib(large.server)

@@ -27,7 +27,12 @@ async function seedTenth(google: TestEmulator, project: ComputeProject, tenth: n
   }
   await google.call('POST', `/v1/projects/${project.id}/patchDeployments?patchDeploymentId=${name('patches')}`, {
     instanceFilter: { groupLabels: [{ labels: { part: `p${tenth}` } }] },
-    recurringSchedule: { frequency: 'WEEKLY', weekly: { dayOfWeek: 'SUNDAY' }, timeOfDay: { hours: tenth }, timeZone: { id: 'Europe/Berlin' } },
+    recurringSchedule: {
+      frequency: 'WEEKLY',
+      weekly: { dayOfWeek: 'SUNDAY' },
+      timeOfDay: { hours: tenth },
+      timeZone: { id: 'Europe/Berlin' },
+    },
   })
   await google.call('POST', `/v1/projects/${project.id}/locations/us-central1-a/clusters`, {
     cluster: {

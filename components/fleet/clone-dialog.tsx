@@ -57,7 +57,7 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
             <Picker {...input('parent')} kind={source.kind} path="/parent" place={place} />
           </FormField>
         )}
-        </DialogForm>
+      </DialogForm>
     </Dialog>
   )
 }

@@ -30,8 +30,24 @@ export function DismissDialog({
   )
   return (
     <Dialog title="Dismiss this finding" description={message} trigger={trigger}>
-      <DialogForm action="Dismiss finding" pending={pending} failure={failure} fields={['reason']} onSubmit={() => run(() => dismiss(reason), () => router.refresh())}>
-        <FormField label="Reason" required help="Kept with your name, for whoever wonders later." problems={problemsWith(failure, 'reason')}>
+      <DialogForm
+        action="Dismiss finding"
+        pending={pending}
+        failure={failure}
+        fields={['reason']}
+        onSubmit={() =>
+          run(
+            () => dismiss(reason),
+            () => router.refresh(),
+          )
+        }
+      >
+        <FormField
+          label="Reason"
+          required
+          help="Kept with your name, for whoever wonders later."
+          problems={problemsWith(failure, 'reason')}
+        >
           <Textarea value={reason} onChange={({ target }) => setReason(target.value)} />
         </FormField>
       </DialogForm>

@@ -54,7 +54,11 @@ test.each(Object.keys(CASES))('%s is found, and its fix puts it right', async (r
 })
 
 test('nightly patching of a VM that sleeps all weekend is moved to a weekday', async () => {
-  const weekdays = { vmStartSchedule: { schedule: '0 7 * * 1-5' }, vmStopSchedule: { schedule: '0 19 * * 1-5' }, timeZone: 'UTC' }
+  const weekdays = {
+    vmStartSchedule: { schedule: '0 7 * * 1-5' },
+    vmStopSchedule: { schedule: '0 19 * * 1-5' },
+    timeZone: 'UTC',
+  }
   await givenVm(t.policy({ instanceSchedulePolicy: weekdays, attachments: [VM] }), t.patches(nightlyAt(2)))
   const [finding] = await t.findings('patch-while-stopped')
   expect(finding?.fix).toBe('Patch on Mondays at 07:00')

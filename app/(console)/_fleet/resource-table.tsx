@@ -31,12 +31,20 @@ function columnsOf(kind: Kind | undefined, showsProject: boolean): Column[] {
   const { scope = 'location', parent } = kind?.identity ?? {}
   const columns: (Column | false | undefined)[] = [
     { label: 'Name', sort: 'name', cell: ({ id }) => <ResourceLink id={id} className="link-quiet text-ink" /> },
-    { label: 'Status', sort: 'status', className: '', cell: ({ health, status }) => <Status state={health} word={status} /> },
+    {
+      label: 'Status',
+      sort: 'status',
+      className: '',
+      cell: ({ health, status }) => <Status state={health} word={status} />,
+    },
     !kind && { label: 'Kind', sort: 'kind', cell: (item) => kindNamed(item.kind).label },
     showsProject && { label: 'Project', sort: 'project', cell: (item) => item.project },
     scope !== 'project' && { label: LOCATION_LABELS[scope], sort: 'location', cell: (item) => item.location },
     parent && { label: kindNamed(parent.kind).label, cell: (item) => item.parent },
-    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []).map((column) => ({ ...column, className: 'text-muted lg:whitespace-normal' })),
+    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []).map((column) => ({
+      ...column,
+      className: 'text-muted lg:whitespace-normal',
+    })),
     { label: 'Drift', sort: 'drift', cell: DriftBadge },
   ]
   return columns.filter((column) => typeof column === 'object')

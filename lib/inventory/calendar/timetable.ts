@@ -73,7 +73,9 @@ export class Timetable {
 
   patchSpans(spec: JsonObject): readonly Span[] {
     const ms = patchWindowMs(spec)
-    return this.#shared(['patch', spec.recurringSchedule, spec.oneTimeSchedule, ms], ms, (from, to) => runsBetween(spec, from, to).map(lasting(ms)))
+    return this.#shared(['patch', spec.recurringSchedule, spec.oneTimeSchedule, ms], ms, (from, to) =>
+      runsBetween(spec, from, to).map(lasting(ms)),
+    )
   }
 
   patchRuns(): Routine[] {

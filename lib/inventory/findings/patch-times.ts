@@ -15,7 +15,9 @@ type Weekday = (typeof WEEKDAYS)[number]
 
 /** The hour nearest to `usual` at which runs that now start at `usual` would meet none of the others. */
 function clearHour(spans: readonly Span[], usual: number, others: readonly (readonly Span[])[]): number | undefined {
-  const nearestFirst = Array.from({ length: 24 }, (_, hour) => hour).sort((a, b) => Math.abs(a - usual) - Math.abs(b - usual))
+  const nearestFirst = Array.from({ length: 24 }, (_, hour) => hour).sort(
+    (a, b) => Math.abs(a - usual) - Math.abs(b - usual),
+  )
   return nearestFirst.find((hour) => {
     const shift = (hour - usual) * HOUR
     const moved = spans.map(({ start, end }) => ({ start: start + shift, end: end + shift }))
@@ -27,7 +29,10 @@ function clearHour(spans: readonly Span[], usual: number, others: readonly (read
 function moving({ timetable }: Scene, patch: Routine, obstacles: Routine[], day?: Weekday): Fix | undefined {
   const { resource } = patch
   const weekly = day && { frequency: 'WEEKLY', weekly: { dayOfWeek: day } }
-  const spans = timetable.patchSpans({ ...resource.spec, recurringSchedule: { ...objectAt(resource.spec, SCHEDULE), ...weekly } })
+  const spans = timetable.patchSpans({
+    ...resource.spec,
+    recurringSchedule: { ...objectAt(resource.spec, SCHEDULE), ...weekly },
+  })
   const others = [...new Set(sharingVms([patch], obstacles).map(({ other }) => other.spans))]
   const hours = clearHour(spans, numberAt(resource.spec, `${SCHEDULE}.timeOfDay.hours`) ?? 0, others)
   if (hours === undefined) return undefined
@@ -50,7 +55,8 @@ function fixFor(scene: Scene, patch: Routine, against: 'downtimes' | 'snapshots'
   return undefined
 }
 
-function flawsOf(scene: Scene,
+function flawsOf(
+  scene: Scene,
   against: 'downtimes' | 'snapshots',
   inWords: (clash: Clash, vms: string) => string,
 ): Flaw[] {
