@@ -1,14 +1,48 @@
 import 'server-only'
-import NextAuth, { type NextAuthConfig } from 'next-auth'
+import { headers } from 'next/headers'
+import NextAuth, { CredentialsSignin, type NextAuthConfig, type User } from 'next-auth'
+import type { Provider } from 'next-auth/providers'
 import Credentials from 'next-auth/providers/credentials'
-import { DEMO_ADMIN, OWNER } from '@/lib/auth/authenticate'
-import { allowsOneClick } from '@/lib/auth/one-click'
-import { SESSION_SECONDS, sessionCookie } from '@/lib/auth/session'
-import { isValidSignInKey, linkSecretOf } from '@/lib/auth/sign-in-link'
+import { SESSION_SECONDS, sessionCookie, type Session } from '@/lib/auth/session'
+import { clientAddress } from '@/lib/auth/throttle'
+import { routes } from '@/lib/common/routes'
+import { CLOUD_SCOPE } from '@/lib/gcp/credentials'
 import { getRuntime, type Runtime } from '@/lib/runtime'
+import { signInByLink, signInByProvider, signInToDemo, type Verdict } from '@/lib/services/sign-in'
+import type { Settings } from '@/lib/settings'
 
-function configOf({ settings, log }: Runtime): NextAuthConfig {
+/** Google gives a refresh token only for offline access, and only with a fresh consent. */
+const FOR_OWN_CREDENTIALS = { scope: `openid email ${CLOUD_SCOPE}`, access_type: 'offline', prompt: 'consent' }
+
+function oidcProviders({ team: { oidc, credentials } }: Settings): Provider[] {
+  if (!oidc) return []
+  const params = credentials === 'person' ? FOR_OWN_CREDENTIALS : { scope: 'openid email' }
+  // `idToken: false` still checks the ID token, and reads the claims from userinfo, where every provider has them.
+  return [
+    {
+      id: 'oidc',
+      name: 'OpenID Connect',
+      type: 'oidc',
+      ...oidc,
+      authorization: { params },
+      checks: ['pkce', 'state', 'nonce'],
+      idToken: false,
+    },
+  ]
+}
+
+/** Made anew for each request. */
+function configOf(runtime: Runtime, address: string): NextAuthConfig {
+  const { settings, log } = runtime
   const { name, secret, secure } = sessionCookie(settings)
+  let admitted: Session | undefined
+
+  function userOf(verdict: Verdict): User {
+    if (verdict.refusal) throw Object.assign(new CredentialsSignin(), { code: verdict.refusal })
+    admitted = verdict.session
+    return { email: admitted.email }
+  }
+
   return {
     secret,
     // `serve` has checked the host, and set the forwarding headers itself.
@@ -18,23 +52,35 @@ function configOf({ settings, log }: Runtime): NextAuthConfig {
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
     pages: { signIn: '/sign-in', error: '/sign-in' },
     providers: [
-      Credentials({ id: 'demo', authorize: () => (allowsOneClick(settings) ? { email: DEMO_ADMIN.email } : null) }),
+      Credentials({
+        id: 'demo',
+        credentials: { role: {} },
+        authorize: ({ role }) => signInToDemo(runtime, role).then(userOf),
+      }),
       Credentials({
         id: 'link',
         credentials: { key: {} },
-        authorize: ({ key }) => (isValidSignInKey(linkSecretOf(settings), String(key)) ? { email: OWNER.email } : null),
+        authorize: ({ key }) => signInByLink(runtime, String(key), address).then(userOf),
       }),
+      ...oidcProviders(settings),
     ],
-    callbacks: { jwt: ({ token, account }) => (account ? { ...token, provider: account.provider } : token) },
-    events: {
-      signIn: ({ user, account }) => log.info({ actor: user.email, provider: account?.provider }, 'Signed in'),
+    callbacks: {
+      async signIn({ account, profile }) {
+        if (account?.provider !== 'oidc') return admitted !== undefined
+        const verdict = await signInByProvider(runtime, profile ?? {}, account, address)
+        return verdict.refusal ? routes.signIn({ error: verdict.refusal }) : Boolean(userOf(verdict))
+      },
+      jwt: () => (admitted ? { ...admitted } : null),
     },
     logger: {
-      error: (error) => log.warn({ err: error }, 'A sign-in failed'),
+      error: (error) => log.warn({ err: error, address }, 'A sign-in failed'),
       warn: (code) => log.warn({ code }, 'next-auth gave a warning'),
     },
   }
 }
 
 /** Writes the session cookie. `lib/auth` reads it, for pages and the API alike. */
-export const { signIn, signOut } = NextAuth(async () => configOf(await getRuntime()))
+export const { handlers, signIn, signOut } = NextAuth(async () => {
+  const address = clientAddress(await headers())
+  return configOf(await getRuntime(), address)
+})

@@ -1,6 +1,6 @@
 'use server'
 
-import { AuthError } from 'next-auth'
+import { AuthError, CredentialsSignin } from 'next-auth'
 import { redirect } from 'next/navigation'
 import { localPath } from '@/lib/common/request-path'
 import { routes } from '@/lib/common/routes'
@@ -18,10 +18,10 @@ export async function signInAction(form: FormData): Promise<void> {
   try {
     // People paste the whole link as often as its key.
     if (typeof key === 'string') await signIn('link', { key: key.trim().replace(/^.*key=/, ''), ...STAY })
-    else await signIn('demo', STAY)
+    else await signIn('demo', { role: form.get('role'), ...STAY })
   } catch (error) {
     if (!(error instanceof AuthError)) throw error
-    redirect(routes.signIn({ next, error: 'refused' }))
+    redirect(routes.signIn({ next, error: error instanceof CredentialsSignin ? error.code : 'provider' }))
   }
   redirect(next)
 }

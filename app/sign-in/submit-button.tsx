@@ -2,13 +2,11 @@
 
 import type { ReactNode } from 'react'
 import { useFormStatus } from 'react-dom'
-import { Button } from '@/components/ui/button'
+import { Button, type ButtonProps } from '@/components/ui/button'
 
-export function SubmitButton({ autoFocus, children }: { autoFocus?: boolean; children: ReactNode }): ReactNode {
-  const { pending } = useFormStatus()
-  return (
-    <Button type="submit" variant="primary" pending={pending} autoFocus={autoFocus}>
-      {children}
-    </Button>
-  )
+/** Of a form's several buttons, only the one that was pressed spins. */
+export function SubmitButton(props: ButtonProps): ReactNode {
+  const { pending, data } = useFormStatus()
+  const wasPressed = !props.name || data?.get(props.name) === props.value
+  return <Button type="submit" variant="primary" {...props} pending={pending && wasPressed} />
 }

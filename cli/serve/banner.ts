@@ -15,17 +15,19 @@ export function banner(settings: Settings, url: string): string {
   const { bold, cyan, dim, yellow } = colours(process.stdout)
   const origin = settings.publicUrl ?? url
   const row = (label: string, text: string): string => `  ${dim(label.padEnd(6))} ${text}`
-  const entrance = allowsOneClick(settings)
-    ? [row('Open', cyan(origin))]
-    : [
-        row('Open', cyan(signInLink(linkSecretOf(settings), origin))),
-        row(
-          '',
-          dim(
-            `This link signs you in as an admin. It works for ${LINK_MINUTES} minutes; \`plumbline link\` prints a new one.`,
+  // Where people have accounts, the log needs no secret in it.
+  const entrance =
+    allowsOneClick(settings) || settings.team.oidc
+      ? [row('Open', cyan(origin))]
+      : [
+          row('Open', cyan(signInLink(linkSecretOf(settings), origin))),
+          row(
+            '',
+            dim(
+              `This link signs you in as an admin. It works for ${LINK_MINUTES} minutes; \`plumbline link\` prints a new one.`,
+            ),
           ),
-        ),
-      ]
+        ]
   const isExposed = !isLoopback(settings.host) && !settings.publicUrl?.startsWith('https:')
   const warning = 'Other machines can connect over plain HTTP. Put a TLS proxy in front and set PLUMBLINE_PUBLIC_URL.'
   return [

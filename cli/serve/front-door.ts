@@ -5,18 +5,13 @@ import { AppError } from '@/lib/common/errors'
 import type { Settings } from '@/lib/settings'
 import { explainListenFailure } from '../listen-failure'
 import { refusalOf, setTrustedHeaders } from './guard'
+import { safetyHeaders } from './safety-headers'
 
 export type App = (request: IncomingMessage, response: ServerResponse) => Promise<unknown>
 
 /** Longer than common load balancers keep an idle connection, so that they are the ones to close it. */
 const KEEP_ALIVE_MS = 650_000
 const LAST_REQUESTS_MS = 2_000
-
-const SAFETY_HEADERS = {
-  'x-content-type-options': 'nosniff',
-  'x-frame-options': 'DENY',
-  'referrer-policy': 'same-origin',
-}
 
 /** The HTTP server. It listens before the app is loaded, so that a taken port is known at once. */
 export class FrontDoor {
@@ -53,7 +48,8 @@ export class FrontDoor {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    for (const [name, value] of Object.entries(SAFETY_HEADERS)) response.setHeader(name, value)
+    const safety = safetyHeaders(this.address.publicUrl)
+    for (const [name, value] of Object.entries(safety)) response.setHeader(name, value)
     const refusal = refusalOf(request, this.address)
     if (refusal) return refuse(response, refusal)
     if (!this.#app) {
@@ -61,6 +57,8 @@ export class FrontDoor {
       return refuse(response, new AppError('unavailable', 'The console is starting.'))
     }
     setTrustedHeaders(request, this.address)
+    // Next takes the nonce for its scripts from the request.
+    request.headers['content-security-policy'] = safety['content-security-policy']
     await this.#app(request, response)
   }
 }

@@ -34,6 +34,15 @@ test.each([
   expect(refusalOf({ url: '/', headers }, address)?.code).toBe('forbidden')
 })
 
+test.each([
+  { address: LOCAL, client: '127.0.0.1' },
+  { address: PROXIED, client: '192.0.2.7' },
+])("on $address the sender's address is $client, whatever it claims", ({ address, client }) => {
+  const headers = { host: 'localhost', 'x-forwarded-for': '192.0.2.1, 192.0.2.7', 'x-plumbline-client': '192.0.2.2' }
+  setTrustedHeaders({ url: '/', headers, socket: { remoteAddress: '127.0.0.1' } }, address)
+  expect(headers['x-plumbline-client']).toBe(client)
+})
+
 test('forwarding headers come from the settings, not from the sender', () => {
   const headers = { host: '127.0.0.1:3000', 'x-forwarded-host': 'other.example', 'x-forwarded-proto': 'ftp' }
   setTrustedHeaders({ url: '/activity?project=a&_rsc=1x', headers }, PROXIED)

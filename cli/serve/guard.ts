@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { isIP } from 'node:net'
 import { AppError } from '@/lib/common/errors'
-import { REQUEST_PATH_HEADER } from '@/lib/common/request-path'
+import { CLIENT_ADDRESS_HEADER, REQUEST_PATH_HEADER } from '@/lib/common/request-path'
 import { quoted } from '@/lib/common/words'
 import type { Settings } from '@/lib/settings'
 import { isLoopback } from '@/lib/settings/loopback'
 
 type Address = Pick<Settings, 'host' | 'publicUrl'>
-type Incoming = Pick<IncomingMessage, 'headers' | 'url'>
+type Incoming = Pick<IncomingMessage, 'headers' | 'url'> & { socket?: { remoteAddress?: string } }
 
 const HOST_HEADER = /^(\[[\da-f:.]+\]|[\w.-]+)(?::\d{1,5})?$/i
 const PROXY_ADVICE = 'If the console is meant to be reached there, set PLUMBLINE_PUBLIC_URL.'
@@ -34,11 +34,14 @@ export function refusalOf({ headers, url }: Incoming, address: Address): AppErro
 }
 
 /** Replaces the headers that Next trusts with what the settings say, whatever the sender put in them. */
-export function setTrustedHeaders({ headers, url }: Incoming, address: Address): void {
+export function setTrustedHeaders({ headers, url, socket }: Incoming, address: Address): void {
   const own = new URL(headers.origin ?? address.publicUrl ?? `http://${headers.host}`)
   headers['x-forwarded-host'] = own.host
   headers['x-forwarded-proto'] = own.protocol.slice(0, -1)
   headers[CHECKED.header] = CHECKED.proof
+  // A proxy adds its own peer last. What stands before that is the sender's claim.
+  const proxied = address.publicUrl && String(headers['x-forwarded-for']).split(',').at(-1)?.trim()
+  headers[CLIENT_ADDRESS_HEADER] = proxied && isIP(proxied) ? proxied : (socket?.remoteAddress ?? '')
   headers[REQUEST_PATH_HEADER] = url?.replace(/[?&]_rsc(=[^&]*)?$/, '')
 }
 

@@ -56,6 +56,16 @@ export function Button(props: ButtonProps): ReactNode {
   )
 }
 
+/** For an address that is not a page, which the router must neither prefetch nor follow itself. */
+export function ButtonAnchor({
+  variant,
+  size,
+  className,
+  ...anchor
+}: Omit<ButtonLook, 'disabledReason'> & ComponentProps<'a'>): ReactNode {
+  return <a {...anchor} className={classesOf({ variant, size, className })} />
+}
+
 export function ButtonLink(props: ButtonLook & ComponentProps<typeof Link>): ReactNode {
   const { variant, size, className, disabledReason, ...link } = props
   const look = { variant, size, className }

@@ -33,16 +33,17 @@ export function DialogButton({ label, title, description, wide, children, ...loo
 }
 
 interface RemoveButtonProps extends Pick<DialogButtonProps, 'title' | 'description' | 'disabledReason'> {
+  verb?: string
   remove(): Promise<Outcome<unknown>>
 }
 
-export function RemoveButton({ remove, ...dialog }: RemoveButtonProps): ReactNode {
+export function RemoveButton({ verb = 'Remove', remove, ...dialog }: RemoveButtonProps): ReactNode {
   const { run, pending, failure } = useAction()
   return (
-    <DialogButton label="Remove" size="sm" variant="ghost" {...dialog}>
+    <DialogButton label={verb} size="sm" variant="ghost" {...dialog}>
       {(close) => (
         <DialogForm
-          action="Remove"
+          action={verb}
           variant="danger"
           pending={pending}
           failure={failure}

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { test as base, expect, type BrowserContextOptions, type Page } from '@playwright/test'
+import type { Role } from '@/lib/common/actor'
 import { TestEmulator } from '@/test/support/emulator'
 import { ConsoleApi } from './api'
 import { startServer, type Server, type ServerOptions } from './server'
@@ -14,6 +15,8 @@ interface TestFixtures {
   /** Google's side: raw calls, faults and the request log. */
   cloud: TestEmulator
   api: ConsoleApi
+  /** A second browser, signed in as `ROLE@example.com`: on the shared console, or on the one at `url`. */
+  signInAs(role: Role, url?: string): Promise<Page>
   /** Starts a console for this test alone, to restart it or to give it other settings. */
   ownServer(options?: ServerOptions): Promise<Server>
 }
@@ -26,13 +29,13 @@ interface WorkerFixtures {
 /** For `test.use({ storageState: SIGNED_OUT })`. */
 export const SIGNED_OUT = { cookies: [], origins: [] }
 
-export async function signInToDemo(page: Page): Promise<void> {
-  await page.getByRole('button', { name: 'Sign in to the demo' }).click()
+export async function signInToDemo(page: Page, role: Role = 'admin'): Promise<void> {
+  await page.getByRole('button', { name: role === 'admin' ? 'Sign in to the demo' : `As ${role}` }).click()
   await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
 }
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter. */
-/** `page` is signed in as the demo's admin. An uncaught error in it fails the test. */
+/** `page` is signed in as the demo's admin. An uncaught error or a breach of its security policy fails the test. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
   server: [({}, use) => use(JSON.parse(process.env.PLUMBLINE_TEST_SERVER!)), { scope: 'worker' }],
   signedIn: [
@@ -51,8 +54,20 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   page: async ({ page }, use) => {
     const errors: string[] = []
     page.on('pageerror', (error) => errors.push(`${page.url()}: ${error.message}`))
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))
     await use(page)
     expect(errors).toEqual([])
+  },
+  signInAs: async ({ browser, server }, use) => {
+    const pages: Page[] = []
+    await use(async (role, url = server.url) => {
+      const page = await browser.newPage({ storageState: SIGNED_OUT, baseURL: url })
+      pages.push(page)
+      await page.goto('/sign-in')
+      await signInToDemo(page, role)
+      return page
+    })
+    for (const page of pages) await page.close()
   },
   cloud: ({ server }, use) => use(TestEmulator.at(server.emulatorUrl)),
   api: ({ server }, use) => use(new ConsoleApi(server)),

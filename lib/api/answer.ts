@@ -1,11 +1,11 @@
-import { checkInput } from '@/lib/common/check-input'
 import { authenticate } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
+import { checkInput } from '@/lib/common/check-input'
 import { sameJson } from '@/lib/common/json'
 import type { Runtime } from '@/lib/runtime'
+import { onAccessChange } from '@/lib/store/members'
 import { readJson } from './body'
 import { eventStream } from './events'
-import { queryOf } from './input'
 import type { Route } from './route'
 
 export interface Asked {
@@ -27,6 +27,7 @@ export async function answer(route: Route, { runtime, actor, request, params }: 
       const source = {
         open: (signal: AbortSignal) => handle(signal) as AsyncIterable<unknown>,
         isStillAllowed: async () => sameJson(actor, await authenticate(runtime, request.headers)),
+        onAccessChange: (recheck: () => void) => onAccessChange(runtime.store, actor.email, recheck),
         onError: (error: unknown) => runtime.log.warn({ err: error, route: route.name }, 'A stream broke off'),
       }
       return await eventStream(source, ending)
@@ -38,6 +39,11 @@ export async function answer(route: Route, { runtime, actor, request, params }: 
     ending.abort()
     throw error
   }
+}
+
+/** An empty parameter counts as unset, because that is how a form sends one. */
+function queryOf(url: URL): Record<string, string> {
+  return Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ''))
 }
 
 function respond({ status, produces }: Route, result: unknown): Response {

@@ -3,8 +3,10 @@ const HEARTBEAT_MS = 5_000
 export interface EventSource {
   /** Opens the events. They must end when the signal is aborted. */
   open(signal: AbortSignal): AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>
-  /** Asked before each later event and heartbeat, so that a stream doesn't outlive its reader's access. */
+  /** Asked whenever the reader's access changes, and at each heartbeat, because tokens and sessions also expire. */
   isStillAllowed(): Promise<boolean>
+  /** Returns the way to stop listening. */
+  onAccessChange(recheck: () => void): () => void
   onError(error: unknown): void
 }
 
@@ -19,13 +21,14 @@ export async function eventStream(source: EventSource, ending: AbortController):
   const end = (): void => ending.abort()
   // Waiting for the write holds the source back while the reader is slow.
   const send = (text: string): Promise<void> => writer.write(text).catch(end)
-  const sendIfAllowed = async (text: string): Promise<void> => ((await source.isStillAllowed()) ? send(text) : end())
-  // Proxies close a silent connection.
-  const heartbeat = setInterval(() => void sendIfAllowed(':\n\n').catch(end), HEARTBEAT_MS)
+  // The comment line keeps proxies from closing a silent connection.
+  const recheck = (): void => void source.isStillAllowed().then((isAllowed) => (isAllowed ? send(':\n\n') : end()), end)
+  const heartbeat = setInterval(recheck, HEARTBEAT_MS)
+  const stopListening = source.onAccessChange(recheck)
 
   async function forward(): Promise<void> {
     for (let next = first; !next.done && !ending.signal.aborted; next = await events.next()) {
-      await (next === first ? send : sendIfAllowed)(`data: ${JSON.stringify(next.value)}\n\n`)
+      await send(`data: ${JSON.stringify(next.value)}\n\n`)
     }
     await events.return?.()
   }
@@ -35,6 +38,7 @@ export async function eventStream(source: EventSource, ending: AbortController):
     .catch((error: unknown) => ending.signal.aborted || source.onError(error))
     .finally(() => {
       clearInterval(heartbeat)
+      stopListening()
       end()
       writer.close().catch(end)
     })

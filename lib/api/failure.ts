@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { AppError, isAppError } from '@/lib/common/errors'
+import { AppError, isAppError, type ErrorCode } from '@/lib/common/errors'
 import type { Logger } from '@/lib/common/log'
+
+const HEADERS: Partial<Record<ErrorCode, Record<string, string>>> = {
+  unauthenticated: { 'www-authenticate': 'Bearer' },
+  rate_limited: { 'retry-after': '60' },
+}
 
 /** An unforeseen error's message may hold anything, so the caller gets only a reference to the log. */
 export function failureOf(error: unknown, log: Logger): AppError {
@@ -11,6 +16,6 @@ export function failureOf(error: unknown, log: Logger): AppError {
 }
 
 export function failureResponse({ code, message, problems, status }: AppError): Response {
-  const headers = code === 'unauthenticated' ? { 'www-authenticate': 'Bearer' } : undefined
+  const headers = HEADERS[code]
   return Response.json({ error: { code, message }, problems }, { status, headers })
 }

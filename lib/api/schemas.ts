@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { DISRUPTIONS } from '@/lib/common/plan'
 
-const instant = z.string().meta({ format: 'date-time' })
+export const instant = z.string().meta({ format: 'date-time' })
 const anyObject = z.looseObject({})
 
 export const flag = z.stringbool({ truthy: ['true', '1'], falsy: ['false', '0'], error: 'Use true or false.' })

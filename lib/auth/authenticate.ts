@@ -1,28 +1,73 @@
 import type { Actor } from '@/lib/common/actor'
+import { AppError } from '@/lib/common/errors'
 import type { Runtime } from '@/lib/runtime'
+import { findToken, noteTokenUse } from '@/lib/store/tokens'
+import { actorOfMember, currentMember } from './membership'
 import { allowsOneClick } from './one-click'
-import { sameSecret } from './secrets'
+import { hashSecret, sameSecret } from './secrets'
 import { readSession, type Session } from './session'
+import { clientAddress } from './throttle'
 
-/** Whoever holds the server's own secrets: its terminal, its data folder or its admin token. */
+/** Whoever holds the server's own secrets: its terminal, its data folder or its admin token. Never a member. */
 export const OWNER: Actor = { email: 'admin@localhost', role: 'admin' }
-export const DEMO_ADMIN: Actor = { email: 'admin@example.com', role: 'admin' }
 
-/** Who sent a request, by its bearer token or else its cookie. A wrong token never falls back on the cookie. */
+/** Lets secret scanners recognise a token. */
+export const TOKEN_PREFIX = 'plb_'
+
+const USE_NOTED_EVERY_MS = 60_000
+
+/**
+ * Who sent a request, by its bearer token or else its cookie. A wrong token never falls back on the cookie.
+ * Nothing about a member is cached, so a change to their access counts from their next request.
+ */
 export async function authenticate(runtime: Runtime, headers: Headers): Promise<Actor | undefined> {
   const token = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1]
-  if (token) return actorOfToken(runtime, token)
+  if (token) return actorOfToken(runtime, token, clientAddress(headers))
   const session = await readSession(runtime.settings, headers)
   return session && actorOfSession(runtime, session)
 }
 
-function actorOfToken({ settings }: Runtime, token: string): Actor | undefined {
-  const isOwners = [settings.adminToken, settings.localToken].some((known) => known && sameSecret(token, known))
-  return isOwners ? OWNER : undefined
+async function actorOfToken(runtime: Runtime, token: string, address: string): Promise<Actor | undefined> {
+  const { settings, throttle, log } = runtime
+  const isBlocked = throttle.blocks(address, token)
+  // The admin token is the only one that a person chose, and so the only one that guessing could find.
+  const owners = [settings.localToken, isBlocked ? undefined : settings.adminToken]
+  if (owners.some((known) => known && sameSecret(token, known))) {
+    throttle.noteRight(address, token)
+    return OWNER
+  }
+  const actor = token.startsWith(TOKEN_PREFIX) ? await actorOfIssuedToken(runtime, token) : undefined
+  if (actor) return actor
+  if (isBlocked) throw new AppError('rate_limited', 'Too many wrong tokens have come from this address. Wait a minute.')
+  if (throttle.noteWrong(address, token)) log.warn({ address }, 'A wrong token was refused')
+  return undefined
 }
 
-function actorOfSession({ settings }: Runtime, { provider }: Session): Actor | undefined {
+async function actorOfIssuedToken(runtime: Runtime, token: string): Promise<Actor | undefined> {
+  const row = await findToken(runtime.store, 'hash', hashSecret(token))
+  const now = new Date()
+  if (!row || (row.expiresAt && row.expiresAt <= now)) return undefined
+  const { id, member, issuers, usedAt } = row
+  // Its issuer would be acting with the member's own Google account.
+  if (runtime.personal && issuers.length > 0) return undefined
+  const actor = member === OWNER.email ? OWNER : await actorNamed(runtime, member)
+  if (!actor) return undefined
+  if (now.getTime() - (usedAt?.getTime() ?? 0) > USE_NOTED_EVERY_MS) await noteTokenUse(runtime.store, id, now)
+  return { ...actor, tokenId: id, ...(issuers.length > 0 && { issuedBy: issuers[0], issuers }) }
+}
+
+async function actorOfSession(runtime: Runtime, { email, provider, membership }: Session): Promise<Actor | undefined> {
+  const { settings } = runtime
   if (provider === 'link') return OWNER
   // A cookie from the demo is worthless once the same data is served to other machines.
-  return provider === 'demo' && allowsOneClick(settings) ? DEMO_ADMIN : undefined
+  const isStillOffered = provider === 'demo' ? allowsOneClick(settings) : settings.team.oidc !== undefined
+  return isStillOffered && membership ? actorNamed(runtime, email, membership) : undefined
+}
+
+async function actorNamed(runtime: Runtime, email: string, membership?: string): Promise<Actor | undefined> {
+  const member = await currentMember(runtime, email)
+  if (!member || (membership && membership !== member.membership)) return undefined
+  if (!runtime.personal) return actorOfMember(member)
+  const readable = await runtime.personal.readableProjects(runtime.gcp, member)
+  return readable && { ...actorOfMember(member), readable }
 }

@@ -6,15 +6,27 @@ export function hasRole(actor: Actor, role: Role): boolean {
   return ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
 }
 
-/** The projects that someone is limited to. An admin never is. */
-export function scopeOf(actor: Actor): string[] | undefined {
-  return actor.role === 'admin' ? undefined : actor.projects
+/** The projects that someone is limited to. Only Google's own IAM can limit an admin. */
+export function scopeOf({ role, projects, readable }: Actor): string[] | undefined {
+  return inBoth(role === 'admin' ? undefined : projects, readable)
+}
+
+/** An unset scope holds every project. */
+export function inBoth(one: string[] | undefined, other: string[] | undefined): string[] | undefined {
+  return one && other ? one.filter((project) => other.includes(project)) : (one ?? other)
 }
 
 /** Throws `forbidden` unless the actor has the role, or a higher one, in all of the projects. */
 export function authorize(actor: Actor, role: Role, projects: readonly string[] = []): void {
   if (!hasRole(actor, role)) {
     throw new AppError('forbidden', `This needs the ${role} role, and yours is ${actor.role}. An admin can change it.`)
+  }
+  const unreadable = projectsOutside(actor.readable, projects)
+  if (unreadable) {
+    throw new AppError(
+      'forbidden',
+      `Your Google account can't read ${unreadable}. Ask for a role there in Google Cloud.`,
+    )
   }
   const outside = projectsOutside(scopeOf(actor), projects)
   if (outside) throw new AppError('forbidden', `You have no access to ${outside}. An admin can give it to you.`)

@@ -9,6 +9,8 @@ export interface Session {
   email: string
   /** The id of the provider that signed the person in. */
   provider: string
+  /** Differs once someone has been removed and added again. The owner has none. */
+  membership?: string
 }
 
 export interface SessionCookie {
@@ -27,6 +29,7 @@ export function sessionCookie(settings: Settings): SessionCookie {
 export async function readSession(settings: Settings, headers: Headers): Promise<Session | undefined> {
   const { name, secret } = sessionCookie(settings)
   const req = { headers: { cookie: headers.get('cookie') ?? '' } }
-  const { email, provider } = (await getToken({ req, secret, cookieName: name })) ?? {}
-  return email && typeof provider === 'string' ? { email, provider } : undefined
+  const { email, provider, membership } = (await getToken({ req, secret, cookieName: name })) ?? {}
+  if (!email || typeof provider !== 'string') return undefined
+  return { email, provider, membership: typeof membership === 'string' ? membership : undefined }
 }

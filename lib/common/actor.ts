@@ -9,4 +9,16 @@ export interface Actor {
   projects?: string[]
   /** Who issued the token in use, when that was someone other than its member. */
   issuedBy?: string
+  /** All others who may hold the token in use: its issuer, the issuer of the token that they used, and so on. */
+  issuers?: string[]
+  tokenId?: string
+  /** Set where people act with their own Google credentials: the projects that Google lets them read. */
+  readable?: string[]
+}
+
+export const ROLE_POWERS: Record<Role, string> = {
+  viewer: 'Sees resources, plans and runs',
+  operator: 'Also previews and applies changes',
+  approver: "Also approves other people's plans",
+  admin: 'Also manages members and rules, in every project',
 }

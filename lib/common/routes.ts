@@ -48,6 +48,8 @@ export const routes = {
   notifications: (): string => '/settings/notifications',
   audit: (query?: Query): string => withQuery('/settings/audit', query),
   emulator: (query?: Query): string => withQuery('/emulator', query),
+  members: (): string => '/settings/members',
+  tokens: (): string => '/settings/tokens',
   signIn: ({ next, ...query }: Query = {}): string =>
     withQuery('/sign-in', { next: next === '/' ? undefined : next, ...query }),
 }

@@ -1,5 +1,7 @@
 import { auth } from 'googleapis/build/src/apis/osconfig/index.js'
 
+export const CLOUD_SCOPE = 'https://www.googleapis.com/auth/cloud-platform'
+
 export type AuthClient = Awaited<ReturnType<InstanceType<typeof auth.GoogleAuth>['getClient']>>
 
 /** On whose behalf, and where, a call is made. */
@@ -22,12 +24,10 @@ export function fixedToken(accessToken: string): Credentials {
 export function applicationDefault(): Credentials {
   let found: Promise<AuthClient> | undefined
   return () => {
-    found ??= new auth.GoogleAuth({ scopes: 'https://www.googleapis.com/auth/cloud-platform' })
-      .getClient()
-      .catch((error: unknown) => {
-        found = undefined
-        throw error
-      })
+    found ??= new auth.GoogleAuth({ scopes: CLOUD_SCOPE }).getClient().catch((error: unknown) => {
+      found = undefined
+      throw error
+    })
     return found
   }
 }

@@ -15,6 +15,7 @@ export function createLogger(settings: Settings, destination: DestinationStream 
     settings.localToken,
     settings.accessToken,
     settings.databaseUrl,
+    settings.team.oidc?.clientSecret,
   ]
     .filter((secret): secret is string => secret !== undefined && secret.length >= SHORTEST_HIDDEN)
     .map((secret) => JSON.stringify(secret).slice(1, -1))

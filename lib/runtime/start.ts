@@ -1,15 +1,20 @@
 import { setMaxListeners } from 'node:events'
+import { assertStillAllowed } from '@/lib/auth/membership'
+import { Throttle } from '@/lib/auth/throttle'
 import { cloudReader } from '@/lib/engine/cloud-reader'
 import { createRunner } from '@/lib/engine/run'
 import type { Timing } from '@/lib/engine/run/timing'
 import { createGcp } from '@/lib/gcp'
 import { startGovernance } from '@/lib/governance'
+import { impersonating } from '@/lib/gcp/delegation'
 import { Inventory } from '@/lib/inventory'
 import type { SyncTiming } from '@/lib/inventory/sync/background'
+import { seedMembers } from '@/lib/services/sign-in'
 import type { Settings } from '@/lib/settings'
 import { openStore, storeLocation, type StoreLocation } from '@/lib/store'
 import { createLogger } from './log'
 import { createMetrics } from './metrics'
+import { PersonalCredentials } from './personal-credentials'
 import type { Runtime } from './types'
 
 export async function startRuntime(
@@ -19,8 +24,18 @@ export async function startRuntime(
 ): Promise<Runtime> {
   const log = createLogger(settings)
   const { target, accessToken, billingProject } = settings
-  const gcp = createGcp({ endpoint: target.endpoint, accessToken, billingProject })
   const store = await openStore(location, log)
+  const personal =
+    settings.team.credentials === 'person' ? new PersonalCredentials({ settings, store, log }) : undefined
+  const gcp = createGcp({
+    endpoint: target.endpoint,
+    accessToken,
+    billingProject,
+    chooseCredentials: (server) => {
+      const own = impersonating(server, settings.team.impersonate, target.endpoint)
+      return personal?.orElse(own) ?? own
+    },
+  })
   const runner = createRunner({ store, gcp, log, timing })
   const inventory = new Inventory({
     store,
@@ -30,6 +45,7 @@ export async function startRuntime(
     newCloud: (signal) => cloudReader({ ...gcp, read: (request) => gcp.read(request, { signal }) }),
   })
   runner.hooks.on('ended', inventory.noteRunEnded)
+  runner.hooks.addGate((admission) => assertStillAllowed({ settings, store }, admission))
   const stopping = new AbortController()
   // Every open request listens.
   setMaxListeners(0, stopping.signal)
@@ -49,11 +65,14 @@ export async function startRuntime(
     runner,
     inventory,
     metrics: createMetrics({ store, gcp, runner }),
+    throttle: new Throttle(),
+    personal,
     stopping: stopping.signal,
     stop: (lastRequests) => (stopped ??= stop(lastRequests)),
   }
   try {
     await startGovernance(runtime, runner.hooks)
+    await seedMembers(runtime)
     await runner.start()
     inventory.start()
   } catch (error) {

@@ -1,10 +1,12 @@
 import type { Registry } from 'prom-client'
+import type { Throttle } from '@/lib/auth/throttle'
 import type { Logger } from '@/lib/common/log'
 import type { Runner } from '@/lib/engine/run'
 import type { Gcp } from '@/lib/gcp'
 import type { Inventory } from '@/lib/inventory'
 import type { Settings } from '@/lib/settings'
 import type { Store } from '@/lib/store'
+import type { PersonalCredentials } from './personal-credentials'
 
 /** All that lives as long as the server. There is one in a process, shared by pages, routes and workers. */
 export interface Runtime {
@@ -15,6 +17,9 @@ export interface Runtime {
   runner: Runner
   inventory: Inventory
   metrics: Registry
+  throttle: Throttle
+  /** Set where people act with their own Google credentials. */
+  personal?: PersonalCredentials
   /** Aborted as soon as the server begins to stop: streams and timers end on it. */
   stopping: AbortSignal
   /** The database stays open until `lastRequests` has settled. */

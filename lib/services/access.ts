@@ -1,4 +1,4 @@
-import { authorize, projectsOutside, scopeOf } from '@/lib/auth/authorize'
+import { authorize, inBoth, projectsOutside, scopeOf } from '@/lib/auth/authorize'
 import type { Actor, Role } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import type { Runtime } from '@/lib/runtime'
@@ -22,8 +22,5 @@ export function requireAccess(
 
 /** The only projects that the actor may see. Unset: all that the credentials reach. */
 export function visibleProjects({ settings }: Pick<Runtime, 'settings'>, actor: Actor): string[] | undefined {
-  const scope = scopeOf(actor)
-  return scope && settings.projects
-    ? scope.filter((project) => settings.projects?.includes(project))
-    : (scope ?? settings.projects)
+  return inBoth(scopeOf(actor), settings.projects)
 }

@@ -100,7 +100,7 @@ export function approvePlan(runtime: Runtime, actor: Actor, planId: string, comm
   return actOnPlan(runtime, actor, { planId, role: 'approver', action: 'plan.approve' }, async (plan) => {
     if (actor.email === plan.author)
       throw new AppError('forbidden', 'You made this plan. Its approval must come from someone else.')
-    if (actor.issuedBy === plan.author) {
+    if ([actor.issuedBy, ...(actor.issuers ?? [])].includes(plan.author)) {
       throw new AppError(
         'forbidden',
         "The plan's author issued this token, so it can't approve the plan. Sign in, or use a token of your own.",

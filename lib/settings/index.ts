@@ -1,6 +1,8 @@
 import { join } from 'node:path'
+import { z } from 'zod'
 import { AppError } from '@/lib/common/errors'
 import { dataFolder, randomSecret, storedSecret, type Environment } from './data-folder'
+import { teamSettings, teamVariables } from './team'
 import type { GivenSettings, Settings, Target } from './types'
 import { variables } from './variables'
 
@@ -17,7 +19,7 @@ export interface ServeFlags {
 /** Checks every variable and reports all that are wrong. An empty variable counts as unset. */
 export function readSettings(env: Environment, { live = false, host = '127.0.0.1' }: ServeFlags = {}): GivenSettings {
   const filled = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined])
-  const { data, error } = variables.safeParse(Object.fromEntries(filled))
+  const { data, error } = z.intersection(variables, teamVariables).safeParse(Object.fromEntries(filled))
   if (error) {
     throw new AppError('invalid', error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`).join('\n'))
   }
@@ -38,6 +40,7 @@ export function readSettings(env: Environment, { live = false, host = '127.0.0.1
     billingProject: data.PLUMBLINE_BILLING_PROJECT,
     projects: data.PLUMBLINE_PROJECTS,
     adminToken: data.PLUMBLINE_ADMIN_TOKEN,
+    team: teamSettings(data),
     logLevel: data.PLUMBLINE_LOG_LEVEL ?? 'info',
   }
 }

@@ -23,6 +23,12 @@ test.each([
   ['PLUMBLINE_PROJECTS', ' , '],
   ['PLUMBLINE_PUBLIC_URL', 'https://example.com/plumbline'],
   ['PLUMBLINE_LOG_LEVEL', 'loud'],
+  ['PLUMBLINE_OIDC_ISSUER', 'http://id.example.com'],
+  ['PLUMBLINE_FIRST_ADMIN', 'one@example.com,two@example.com'],
+  ['PLUMBLINE_ALLOWED_DOMAINS', '*.example.com'],
+  ['PLUMBLINE_DOMAIN_ROLE', 'admin'],
+  ['PLUMBLINE_IMPERSONATE', 'plumbline@acme-prod.iam.gserviceaccount.com'],
+  ['PLUMBLINE_IMPERSONATE', 'acme-prod=someone@example.com'],
 ])('%s=%s is refused by name, without repeating the value', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must `))
   expect(() => readSettings({ [name]: value })).not.toThrow(/hunter2/)
@@ -31,6 +37,14 @@ test.each([
 test('every wrong variable is reported at once', () => {
   expect(() => readSettings({ DATABASE_URL: 'x', PLUMBLINE_SECRET: 'x' })).toThrow(/DATABASE_URL.*\nPLUMBLINE_SECRET/)
 })
+
+test.each([
+  { PLUMBLINE_OIDC_CLIENT_ID: 'id' },
+  { PLUMBLINE_ALLOWED_DOMAINS: 'example.com' },
+  { PLUMBLINE_CREDENTIALS: 'person' },
+])('%j alone could have no effect, and is refused', (env) =>
+  expect(() => readSettings(env)).toThrow(/PLUMBLINE_OIDC_CLIENT_SECRET must be set too/),
+)
 
 test('an empty variable is unset, and a list may have spaces', () => {
   const settings = readSettings({ PLUMBLINE_ADMIN_TOKEN: ' ', PLUMBLINE_PROJECTS: 'acme-prod, example.com:old,' })

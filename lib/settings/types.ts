@@ -1,7 +1,27 @@
 import type { LevelWithSilent } from 'pino'
+import type { Role } from '@/lib/common/actor'
 
 /** Where calls to Google go. */
 export type Target = { type: 'google'; endpoint?: string } | { type: 'emulator'; builtIn: boolean; endpoint: string }
+
+export interface OidcClient {
+  issuer: string
+  clientId: string
+  clientSecret: string
+}
+
+/** Who may sign in, and whose credentials Google sees. */
+export interface TeamSettings {
+  oidc?: OidcClient
+  /** Made an admin at a start when no member is one. */
+  firstAdmin?: string
+  allowedDomains: string[]
+  /** Of people who join through an allowed domain. */
+  domainRole: Role
+  credentials: 'server' | 'person'
+  /** Service accounts by project; `*` stands for any other, and `{project}` in an account for its id. */
+  impersonate: ReadonlyMap<string, string>
+}
 
 /** What the environment and the flags say. */
 export interface GivenSettings {
@@ -24,6 +44,7 @@ export interface GivenSettings {
   /** Unset: all that the credentials reach. */
   projects?: string[]
   adminToken?: string
+  team: TeamSettings
   logLevel: LevelWithSilent
 }
 

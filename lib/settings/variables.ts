@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 /** A project's id, with the domain that some older ones have. */
-const PROJECT = /^([a-z][-a-z0-9.]+:)?[a-z][-a-z0-9]*[a-z0-9]$/
+export const PROJECT = /^([a-z][-a-z0-9.]+:)?[a-z][-a-z0-9]*[a-z0-9]$/
 
 function origin(example: string): z.ZodType<string, string> {
   const isOrigin = (text: string): boolean =>
@@ -14,13 +14,12 @@ function origin(example: string): z.ZodType<string, string> {
 
 const token = z.string().regex(/^[!-~]+$/, 'must be one word of printable ASCII characters, to fit in a header')
 
-const projects = z
-  .string()
-  .transform((text) => [...new Set(text.split(/[\s,]+/).filter(Boolean))])
-  .refine(
-    (ids) => ids.length > 0 && ids.every((id) => PROJECT.test(id)),
-    'must be project ids (not names or numbers) with commas between, like acme-prod,acme-staging',
-  )
+export const list = z.string().transform((text) => [...new Set(text.split(/[\s,]+/).filter(Boolean))])
+
+const projects = list.refine(
+  (ids) => ids.length > 0 && ids.every((id) => PROJECT.test(id)),
+  'must be project ids (not names or numbers) with commas between, like acme-prod,acme-staging',
+)
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'vitest'
@@ -5,7 +6,7 @@ import type { EmulatorOptions } from '@/emulator'
 import type { LoggedRequest } from '@/emulator/control/schemas'
 import { createApi } from '@/lib/api'
 import { OWNER } from '@/lib/auth/authenticate'
-import type { Actor } from '@/lib/common/actor'
+import type { Actor, Role } from '@/lib/common/actor'
 import { isAppError } from '@/lib/common/errors'
 import { needsConfirmation, type Change, type Plan } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
@@ -13,14 +14,18 @@ import type { Run } from '@/lib/common/run'
 import type { Timing } from '@/lib/engine/run/timing'
 import type { Runtime } from '@/lib/runtime'
 import { startRuntime } from '@/lib/runtime/start'
+import { putMember } from '@/lib/services/members'
 import { createPlan } from '@/lib/services/plans'
 import { applyPlan, getRun, watchRun } from '@/lib/services/runs'
+import { createToken } from '@/lib/services/tokens'
 import { completeSettings, readSettings } from '@/lib/settings'
 import type { StoreLocation } from '@/lib/store'
 import { signature } from './calls'
 import { TestEmulator, type RawAnswer } from './emulator'
 
 export const ADMIN_TOKEN = 'admin-token-for-tests'
+
+export type TestMember = Actor & { token: string }
 
 export interface ConsoleOptions extends Partial<EmulatorOptions> {
   /** Settings, as their variables. */
@@ -116,6 +121,19 @@ export class TestConsole {
     })
     const isJson = response.headers.get('content-type')?.includes('json')
     return { status: response.status, body: isJson ? await response.json() : await response.text() }
+  }
+
+  /** A member with a token of their own making. */
+  async addMember(
+    role: Role,
+    { name = role, projects }: { name?: string; projects?: string[] } = {},
+  ): Promise<TestMember> {
+    const email = `${name}-${randomUUID().slice(0, 8)}@example.com`
+    await putMember(this.runtime, OWNER, email, { role, projects })
+    const actor = { email, role, projects }
+    const { token } = await createToken(this.runtime, actor, { name })
+    // Hidden from JSON, so that passing the member as an actor stores no token.
+    return Object.defineProperty(actor as TestMember, 'token', { value: token })
   }
 
   async close(): Promise<void> {

@@ -9,6 +9,7 @@ import {
   FlaskConical,
   House,
   Inbox,
+  KeyRound,
   Layers,
   LayoutTemplate,
   Scale,
@@ -17,6 +18,7 @@ import {
   Server,
   ShieldCheck,
   Stethoscope,
+  Users,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { NavItem } from '@/components/shell/sidebar'
@@ -69,6 +71,14 @@ const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
     icon: <Bell />,
     shownTo: ({ actor }) => actor.role === 'admin',
   },
+  {
+    group: 'Console',
+    label: 'Members',
+    href: routes.members(),
+    icon: <Users />,
+    shownTo: ({ actor }) => actor.role === 'admin',
+  },
+  { group: 'Console', label: 'API tokens', href: routes.tokens(), icon: <KeyRound /> },
   {
     group: 'Console',
     label: 'Emulator',

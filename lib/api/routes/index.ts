@@ -10,6 +10,7 @@ import { auditRoutes } from './audit'
 import { guardrailRoutes } from './guardrails'
 import { reviewRoutes } from './reviews'
 import { runRoutes } from './runs'
+import { teamRoutes } from './team'
 
 /** The one table behind both the router and the OpenAPI document. */
 export const ROUTES: readonly Route[] = [
@@ -22,6 +23,7 @@ export const ROUTES: readonly Route[] = [
   ...fleetRoutes,
   ...findingRoutes,
   ...diagnosisRoutes,
+  ...teamRoutes,
   ...operatingRoutes,
   ...patchJobRoutes,
 ]

@@ -129,6 +129,30 @@ CREATE TABLE "steps" (
 	CONSTRAINT "steps_run_id_position_pk" PRIMARY KEY("run_id","position")
 );
 
+CREATE TABLE "members" (
+	"email" text PRIMARY KEY NOT NULL,
+	"membership" text NOT NULL,
+	"role" text NOT NULL,
+	"projects" text,
+	"source" text NOT NULL,
+	"added_at" timestamp (3) with time zone NOT NULL,
+	"signed_in_at" timestamp (3) with time zone,
+	"removed_at" timestamp (3) with time zone,
+	"google_grant" text
+);
+
+CREATE TABLE "tokens" (
+	"id" text PRIMARY KEY NOT NULL,
+	"hash" text NOT NULL,
+	"name" text NOT NULL,
+	"member" text NOT NULL,
+	"issuers" text[] NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"expires_at" timestamp (3) with time zone,
+	"used_at" timestamp (3) with time zone,
+	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
+);
+
 ALTER TABLE "reviews" ADD CONSTRAINT "reviews_plan_id_plans_id_fk" FOREIGN KEY ("plan_id") REFERENCES "plans"("id") ON DELETE no action ON UPDATE no action;
 
 ALTER TABLE "locks" ADD CONSTRAINT "locks_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE no action ON UPDATE no action;
@@ -158,4 +182,6 @@ CREATE INDEX "runs_by_lease" ON "runs" USING btree ("lease_until") WHERE lease_u
 CREATE INDEX "runs_by_status" ON "runs" USING btree ("status","position");
 
 CREATE INDEX "steps_by_version" ON "steps" USING btree ("run_id","version");
+
+CREATE INDEX "tokens_by_member" ON "tokens" USING btree ("member");
 `

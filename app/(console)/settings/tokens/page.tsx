@@ -1,0 +1,91 @@
+import { KeyRound } from 'lucide-react'
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { attempt } from '@/app/_lib/attempt'
+import { requireSession } from '@/app/_lib/session'
+import { Badge } from '@/components/ui/badge'
+import { RemoveButton } from '@/components/ui/dialog-button'
+import { EmptyState } from '@/components/ui/empty-state'
+import { Page, PageHeader } from '@/components/ui/page'
+import { Card } from '@/components/ui/panel'
+import { Table, Td, Th, Tr } from '@/components/ui/table'
+import { RelativeTime, Time } from '@/components/ui/time'
+import { hasRole } from '@/lib/auth/authorize'
+import { listMembers } from '@/lib/services/members'
+import { listTokens, type Token } from '@/lib/services/tokens'
+import { FailedPage } from '../../_lib/failed-page'
+import { revokeTokenAction } from './actions'
+import { TokenDialog } from './token-dialog'
+
+export const metadata: Metadata = { title: 'API tokens' }
+
+export default async function TokensPage(): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const mayIssueForOthers = hasRole(actor, 'admin') && !runtime.personal
+  const { value, failure } = await attempt(
+    Promise.all([listTokens(runtime, actor), mayIssueForOthers ? listMembers(runtime, actor) : []]),
+  )
+  if (failure) return <FailedPage title="API tokens" failure={failure} />
+  const [tokens, members] = value
+  const head = (
+    <>
+      <Th>Name</Th>
+      <Th>Acts as</Th>
+      <Th>Last used</Th>
+      <Th>Expires</Th>
+      <Th>
+        <span className="sr-only">Actions</span>
+      </Th>
+    </>
+  )
+  return (
+    <Page narrow>
+      <PageHeader
+        title="API tokens"
+        description="For the CLI and for scripts. A token can do what its member can, and no more."
+        actions={<TokenDialog others={members.map(({ email }) => email).filter((email) => email !== actor.email)} />}
+      />
+      <Card>
+        {tokens.length === 0 ? (
+          <EmptyState icon={<KeyRound />} title="No tokens yet">
+            Make one to preview and apply changes from a terminal or a pipeline.
+          </EmptyState>
+        ) : (
+          <Table label="API tokens" head={head}>
+            {tokens.map((token) => (
+              <TokenRow key={token.id} token={token} />
+            ))}
+          </Table>
+        )}
+      </Card>
+    </Page>
+  )
+}
+
+function TokenRow({
+  token: { id, name, member, issuedBy, lastUsedAt, expiresAt, hasExpired },
+}: {
+  token: Token
+}): ReactNode {
+  return (
+    <Tr>
+      <Td className="min-w-32 font-medium wrap-anywhere">{name}</Td>
+      <Td>
+        {member}
+        {issuedBy && <span className="block text-xs text-muted">Made by {issuedBy}</span>}
+      </Td>
+      <Td className="text-muted">{lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'}</Td>
+      <Td className="text-muted">
+        {hasExpired ? <Badge tone="warn">Expired</Badge> : expiresAt ? <Time at={expiresAt} format="date" /> : 'Never'}
+      </Td>
+      <Td className="text-right">
+        <RemoveButton
+          verb="Revoke"
+          title={`Revoke “${name}”?`}
+          description="Whatever uses it is refused from now on. This can’t be undone."
+          remove={revokeTokenAction.bind(null, id)}
+        />
+      </Td>
+    </Tr>
+  )
+}

@@ -1,0 +1,90 @@
+'use client'
+
+import { useState, type ReactNode } from 'react'
+import { useAction } from '@/components/hooks/use-action'
+import { useConsole } from '@/components/shell/console-context'
+import { CodeBlock } from '@/components/ui/code-block'
+import { DialogActions } from '@/components/ui/dialog'
+import { DialogButton } from '@/components/ui/dialog-button'
+import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
+import { FormField } from '@/components/ui/form-field'
+import { Input, Select } from '@/components/ui/input'
+import { Notice } from '@/components/ui/notice'
+import { createTokenAction } from './actions'
+
+const LIFETIMES_IN_DAYS = [7, 30, 90, 365]
+const DAY_MS = 86_400_000
+
+interface TokenProps {
+  /** The other members that a token may be made for. */
+  others: string[]
+}
+
+export function TokenDialog({ others }: TokenProps): ReactNode {
+  return (
+    <DialogButton label="New token" variant="primary" title="New API token">
+      {() => <TokenForm others={others} />}
+    </DialogButton>
+  )
+}
+
+/** It lives only while the dialog is open, and so does the token in it. */
+function TokenForm({ others }: TokenProps): ReactNode {
+  const { actor } = useConsole()
+  const { run, pending, failure } = useAction()
+  const [name, setName] = useState('')
+  const [member, setMember] = useState(actor.email)
+  const [days, setDays] = useState('90')
+  const [token, setToken] = useState<string>()
+
+  function create(): void {
+    const expiresAt = days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : undefined
+    run(() => createTokenAction({ name, member, expiresAt }), setToken)
+  }
+
+  if (token) return <NewToken token={token} />
+  return (
+    <DialogForm action="Create token" pending={pending} failure={failure} fields={['name']} onSubmit={create}>
+      <FormField label="Name" help="What will use it, like “Deploy pipeline”." problems={problemsWith(failure, 'name')}>
+        <Input value={name} onChange={(event) => setName(event.target.value)} />
+      </FormField>
+      {others.length > 0 && (
+        <FormField label="Acts as" help="A token that you make for someone else can’t approve your plans.">
+          <Select value={member} onChange={(event) => setMember(event.target.value)}>
+            <option value={actor.email}>{actor.email} (you)</option>
+            {others.map((email) => (
+              <option key={email}>{email}</option>
+            ))}
+          </Select>
+        </FormField>
+      )}
+      <FormField label="Expires">
+        <Select value={days} onChange={(event) => setDays(event.target.value)}>
+          {LIFETIMES_IN_DAYS.map((count) => (
+            <option key={count} value={count}>
+              In {count} days
+            </option>
+          ))}
+          <option value="">Never</option>
+        </Select>
+      </FormField>
+    </DialogForm>
+  )
+}
+
+function NewToken({ token }: { token: string }): ReactNode {
+  return (
+    <div className="flex flex-col gap-3">
+      <Notice tone="warn" role="status" title="Copy it now">
+        It is shown only this once. Plumbline keeps just a hash of it.
+      </Notice>
+      <CodeBlock code={token} label="token" />
+      <p className="text-muted">For the CLI:</p>
+      <CodeBlock
+        code={`export PLUMBLINE_URL=${location.origin}\nexport PLUMBLINE_TOKEN=${token}`}
+        label="CLI settings"
+      />
+      <DialogActions dismiss="Done" />
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto'
+import type { Actor, Role } from '@/lib/common/actor'
+import { domainOf } from '@/lib/common/email'
+import { AppError } from '@/lib/common/errors'
+import type { Admission } from '@/lib/engine/run/hooks'
+import type { Runtime } from '@/lib/runtime'
+import type { Settings } from '@/lib/settings'
+import { findMember, type MemberRow } from '@/lib/store/members'
+import { hasRole, projectsOutside, scopeOf } from './authorize'
+import { allowsOneClick } from './one-click'
+
+export function newMember(email: string, role: Role, source: MemberRow['source']): MemberRow {
+  const unset = { projects: null, signedInAt: null, removedAt: null, googleGrant: null }
+  return { email, role, source, membership: randomUUID(), addedAt: new Date(), ...unset }
+}
+
+/** Whether the person is a member now. */
+export function isCurrent(settings: Settings, { email, source, removedAt }: MemberRow): boolean {
+  if (removedAt) return false
+  if (source === 'domain') return settings.team.allowedDomains.includes(domainOf(email))
+  return source === 'added' || allowsOneClick(settings)
+}
+
+export async function currentMember(
+  { settings, store }: Pick<Runtime, 'settings' | 'store'>,
+  email: string,
+): Promise<MemberRow | undefined> {
+  const member = await findMember(store, email)
+  return member && isCurrent(settings, member) ? member : undefined
+}
+
+export function actorOfMember({ email, role, projects }: MemberRow): Actor {
+  return { email, role, ...(projects && { projects }) }
+}
+
+/** A run may start long after it was applied, and must not outlive the access of whoever applied it. */
+export async function assertStillAllowed(
+  { settings, store }: Pick<Runtime, 'settings' | 'store'>,
+  { actor, plan, moment }: Admission,
+): Promise<void> {
+  // Rows are never deleted, so only the owner has none.
+  const member = moment === 'start' ? await findMember(store, actor.email) : undefined
+  if (!member) return
+  const now = actorOfMember(member)
+  if (isCurrent(settings, member) && hasRole(now, 'operator') && !projectsOutside(scopeOf(now), plan.projects)) return
+  throw new AppError(
+    'forbidden',
+    `${actor.email} applied this plan, but has lost the access that it needs. Preview it again.`,
+  )
+}

@@ -1,0 +1,107 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import type { Call } from '@/lib/api/route'
+import { ROUTES } from '@/lib/api/routes'
+import type { Actor, Role } from '@/lib/common/actor'
+import { startConsole, type TestConsole } from './support/console'
+
+// Each door is called with someone whom it must refuse, so a new one that forgets to ask fails here.
+const session = vi.hoisted(() => ({ runtime: undefined as unknown, actor: undefined as unknown }))
+vi.mock('server-only', () => ({}))
+vi.mock('next/cache', () => ({ refresh: () => undefined }))
+vi.mock('@/app/_lib/session', () => ({ requireSession: async () => session, requireActor: async () => session.actor }))
+vi.mock('@/lib/runtime', () => ({ getRuntime: async () => session.runtime }))
+
+const PROJECT = 'walled-project'
+const TEMPLATE = {
+  kind: 'NodeTemplate',
+  project: PROJECT,
+  location: 'us-central1',
+  name: 'secret-hosts',
+  spec: { nodeType: 'n2-node-80-640' },
+}
+const RESOURCE = `projects/${PROJECT}/regions/us-central1/nodeTemplates/secret-hosts`
+
+const NOBODY: Actor = { email: 'nobody@example.com', role: 'none' as Role }
+const VIEWER: Actor = { email: 'viewer@example.com', role: 'viewer' }
+const OUTSIDER: Actor = { email: 'outsider@example.com', role: 'approver', projects: ['another-project'] }
+
+/** The only routes besides reads that are a viewer's to use. */
+const VIEWERS_OWN = ['createToken', 'revokeToken']
+
+let app: TestConsole
+let ids: Record<string, string>
+
+beforeAll(async () => {
+  app = await startConsole({ env: { PLUMBLINE_LOG_LEVEL: 'silent' } })
+  session.runtime = app.runtime
+  const plan = await app.plan(TEMPLATE)
+  ids = { plans: plan.id, runs: (await app.apply(plan)).id }
+})
+afterAll(() => app.close())
+
+/** All that a route says to the actor about things that exist, as text. */
+async function answerOf(
+  { path, handle, produces }: (typeof ROUTES)[number],
+  actor: Actor,
+  query: object = {},
+): Promise<string> {
+  const id = ids[path.split('/')[1]] ?? RESOURCE
+  const params = new Proxy({}, { get: (_target, name) => (name === 'project' ? PROJECT : id) })
+  const body = { id: RESOURCE, resource: RESOURCE, project: PROJECT }
+  const call = {
+    runtime: app.runtime,
+    actor,
+    params,
+    query: { format: 'yaml', ...query },
+    body,
+    signal: app.runtime.stopping,
+  }
+  try {
+    const result = await handle(call as Call)
+    if (produces === 'events')
+      return JSON.stringify(await (result as AsyncIterable<unknown>)[Symbol.asyncIterator]().next())
+    return result instanceof Response ? await result.text() : String(JSON.stringify(result))
+  } catch (error) {
+    return `refused: ${(error as { code?: string }).code ?? error}`
+  }
+}
+
+describe.each(ROUTES)('$method $path', (route) => {
+  test('asks for a role', async () => {
+    expect(await answerOf(route, NOBODY, { project: PROJECT, id: RESOURCE })).toBe('refused: forbidden')
+  })
+
+  test('tells an outsider nothing of the project', async () => {
+    for (const query of [{}, { project: PROJECT }, { id: RESOURCE, resource: RESOURCE }]) {
+      expect(await answerOf(route, OUTSIDER, query)).not.toMatch(/secret-hosts|walled-project/)
+    }
+  })
+})
+
+test.each(ROUTES.filter(({ method, name }) => method !== 'GET' && !VIEWERS_OWN.includes(name)))(
+  'a viewer may not $method $path',
+  async (route) => {
+    expect(await answerOf(route, VIEWER)).toBe('refused: forbidden')
+  },
+)
+
+const actionFiles = Object.entries(
+  import.meta.glob<Record<string, (...args: unknown[]) => Promise<unknown>>>([
+    '../app/**/*.{ts,tsx}',
+    '!../app/sign-in/**',
+    '!**/*.test.*',
+  ]),
+).filter(([path]) => /^['"]use server['"]/.test(readFileSync(join(import.meta.dirname, path), 'utf8')))
+
+test.each(actionFiles)('every server action of %s asks for a role', async (_path, load) => {
+  session.actor = NOBODY
+  for (const [name, action] of Object.entries(await load())) {
+    // Text that is also JSON gets past any decoding, to the service.
+    const outcome = await action('{}', '{}', '{}')
+    expect
+      .soft(typeof outcome === 'string' ? JSON.parse(outcome) : outcome, name)
+      .toMatchObject({ failure: { code: 'forbidden' } })
+  }
+})
