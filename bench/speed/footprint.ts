@@ -1,0 +1,45 @@
+import { execFileSync } from 'node:child_process'
+import { gzipSync } from 'node:zlib'
+import type { BrowserContext } from '@playwright/test'
+import { routes } from '@/lib/common/routes'
+import { KINDS } from '@/lib/resources/registry'
+import type { Rig } from './rig'
+import { clusterManifest } from './workloads'
+
+export function residentMiB(pid: number | undefined): number {
+  return Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024)
+}
+
+/** The scripts that each page's HTML loads, gzipped, in KiB. */
+export async function scriptSizes({ api, server }: Rig, { request }: BrowserContext): Promise<[string, number][]> {
+  const project = 'bench-pages'
+  const run = await api.given(clusterManifest(project))
+  const id = run.steps[0]?.changeId ?? ''
+  const kind = KINDS.at(-1) ?? { slug: '' }
+  const pages = {
+    Home: routes.home({ project }),
+    List: routes.list(kind, { project }),
+    Resource: routes.resource(id),
+    Form: routes.edit(id),
+    Plan: routes.plan(run.planId),
+    Run: routes.run(run.id),
+    Activity: routes.activity(),
+    Calendar: `/calendar?project=${project}`,
+    Findings: `/findings?project=${project}`,
+    Reviews: routes.reviews(),
+    Rules: routes.rules(),
+    Audit: routes.audit(),
+  }
+  const sizes: [string, number][] = []
+  for (const [name, path] of Object.entries(pages)) {
+    const answer = await request.get(server.url + path, { failOnStatusCode: true })
+    // The polyfills are for browsers without modules, and no others load them.
+    const html = (await answer.text()).replace(/<script[^>]*noModule[^>]*>/gi, '')
+    let bytes = 0
+    for (const script of new Set(html.match(/\/_next\/static\/[\w./~-]+\.js/g))) {
+      bytes += gzipSync(await (await request.get(server.url + script)).body()).length
+    }
+    sizes.push([name, Math.round(bytes / 1024)])
+  }
+  return sizes
+}

@@ -1,0 +1,82 @@
+/** Plumbline and OpenTofu, back to back on one emulator. See docs/performance.md. */
+import { mkdtempSync, rmSync } from 'node:fs'
+import { cpus, homedir, loadavg, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { chromium } from '@playwright/test'
+import { ConsoleApi } from '@/e2e/support/api'
+import { BIN, startServer } from '@/e2e/support/server'
+import { findChromium } from '@/scripts/support/chromium.js'
+import { TestEmulator } from '@/test/support/emulator'
+import { Program } from '@/test/support/program'
+import { measureApply, measureNoticing, measureViewers } from './applies'
+import { residentMiB, scriptSizes } from './footprint'
+import { measureLargePreviews, measureOneEdit } from './previews'
+import { inWords, LATENCY_MS, type Result, type Rig } from './rig'
+import { Tofu } from './tofu'
+
+const { values: flags } = parseArgs({
+  options: {
+    peers: { type: 'string', default: join(homedir(), '.cache/plumbline/peers') },
+    only: { type: 'string', multiple: true },
+  },
+})
+
+function printRow(cells: string[]): void {
+  console.log(`| ${cells.join(' | ')} |`)
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'plumbline-bench-'))
+const emulator = new Program(BIN, ['emulator', '--port', '0', '--empty', '--operation-ms', '0'])
+const [emulatorUrl] = await emulator.printed(/http:\/\/[\d.]+:\d+/)
+const tofu = new Tofu(flags.peers, folder, emulatorUrl)
+const options = { env: { PLUMBLINE_GOOGLE_ENDPOINT: emulatorUrl }, dataDir: join(folder, 'data') }
+
+let started = performance.now()
+const first = await startServer(options)
+const firstStart = performance.now() - started
+await first.program.stop()
+started = performance.now()
+const server = await startServer(options)
+const laterStart = performance.now() - started
+const idleMiB = residentMiB(server.program.pid)
+
+const browser = await chromium.launch({ executablePath: findChromium() })
+try {
+  const cloud = TestEmulator.at(emulatorUrl)
+  const rig: Rig = { cloud, server, api: new ConsoleApi(server), tofu, folder }
+  const page = await browser.newPage()
+  await page.goto(server.link)
+  await page
+    .getByRole('button', { name: /sign in/i })
+    .first()
+    .click()
+  await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
+  await page.goto('about:blank')
+  await cloud.call('PUT', '/emulator/v1/latency', { ms: LATENCY_MS })
+
+  const measures: Record<string, () => Promise<Result[]>> = {
+    edit: () => measureOneEdit(rig),
+    notice: () => measureNoticing(rig, page),
+    viewers: () => measureViewers(rig),
+    apply: () => measureApply(rig),
+    large: () => measureLargePreviews(rig),
+  }
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)} at the start\n`,
+  )
+  const sizes = await scriptSizes(rig, page.context())
+  printRow(['Measure', 'Plumbline', 'Beside', 'Ratio', 'Target', 'Met'])
+  printRow(Array<string>(6).fill('---'))
+  for (const [name, measure] of Object.entries(measures)) {
+    for (const { met, ...cells } of flags.only?.includes(name) === false ? [] : await measure()) {
+      printRow([...Object.values(cells), met ? 'yes' : 'no'])
+    }
+  }
+  console.log(`\nStart: ${inWords(firstStart)} the first time, then ${inWords(laterStart)}.`)
+  console.log(`Memory: ${idleMiB} MiB after the start, ${residentMiB(server.program.pid)} MiB at the end.`)
+  console.log(`JavaScript, gzipped KiB: ${sizes.map(([name, size]) => `${name} ${size}`).join(', ')}.`)
+} finally {
+  await Promise.all([browser.close(), server.remove(), emulator.stop()])
+  rmSync(folder, { recursive: true, force: true })
+}

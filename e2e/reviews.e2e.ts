@@ -1,0 +1,102 @@
+import { routes } from '@/lib/common/routes'
+import { expect, SIGNED_OUT, test } from './support'
+import { ConsoleApi } from './support/api'
+import { applyAndVerify, expectAccessible, settledPreview } from './support/pages'
+
+// Rules hold for a whole console, so these tests have one of their own.
+test.use({ storageState: SIGNED_OUT })
+test.slow()
+
+const address = { project: 'acme-prod', location: 'us-central1' }
+const template = { kind: 'NodeTemplate', ...address, name: 'spare', spec: { nodeType: 'n2-node-80-640' } }
+const TEMPLATE = 'projects/acme-prod/regions/us-central1/nodeTemplates/spare'
+
+test('two people take a plan through request, review, approval, apply and audit', async ({ ownServer, signInAs }) => {
+  const server = await ownServer({ args: ['--operation-ms', '100'] })
+  await new ConsoleApi(server).given(template)
+  const [admin, operator] = [await signInAs('admin', server.url), await signInAs('operator', server.url)]
+
+  await admin.goto(routes.rules())
+  await admin.getByRole('button', { name: 'Add rule' }).click()
+  await admin.getByLabel('Name').fill('Typed first')
+  await admin.getByLabel('Condition').fill('change.kind ==')
+  await admin.getByRole('button', { name: 'Save rule' }).click()
+  await expect(admin.getByText('This is not a CEL expression')).toBeVisible()
+  await expect(admin.getByLabel('Name')).toHaveValue('Typed first')
+  await admin.getByRole('button', { name: 'Review what destroys or restarts' }).click()
+  await admin.getByRole('button', { name: 'Try on recent plans' }).click()
+  await expect(admin.getByRole('list', { name: 'Recent plans' })).toContainText('No match')
+  await expectAccessible(admin)
+  await admin.getByRole('button', { name: 'Save rule' }).click()
+  await expect(admin.getByRole('dialog')).toHaveCount(0)
+  await expect(admin.getByRole('listitem').filter({ hasText: 'Require approval' })).toBeVisible()
+
+  await operator.goto(routes.edit(TEMPLATE, { description: 'Spare hosts' }))
+  await expect(await settledPreview(operator)).toContainText('Needs approval')
+  await operator.getByRole('link', { name: 'Continue to review' }).click()
+  await operator.getByLabel('Your note').fill('Only the description changes.')
+  await operator.getByRole('button', { name: 'Send for review' }).click()
+  await expect(operator.getByText('Waiting for review')).toBeVisible()
+  await expect(operator.getByRole('button', { name: 'Approve' })).toHaveCount(0)
+  await expect(operator.getByRole('button', { name: 'Apply and destroy' })).toBeDisabled()
+
+  await admin.getByRole('link', { name: 'Reviews' }).click()
+  await expect(admin.getByRole('row', { name: /Replace node template spare/ })).toContainText('operator@example.com')
+  await expectAccessible(admin)
+  await admin.getByRole('link', { name: 'Replace node template spare' }).click()
+  await expect(admin.getByText('Spare hosts').first()).toBeVisible()
+  await expect(admin.getByRole('list', { name: 'Review history' })).toContainText('Only the description changes.')
+  await expectAccessible(admin)
+  await admin.getByLabel('Your comment').fill('Nothing uses it.')
+  await admin.getByRole('button', { name: 'Approve' }).click()
+  await expect(admin.getByText('Approved', { exact: true })).toBeVisible()
+
+  await operator.reload()
+  await applyAndVerify(operator, 'spare')
+
+  await admin.getByRole('link', { name: 'Audit' }).click()
+  await admin.getByLabel('Action').selectOption('plan.')
+  await admin.getByRole('button', { name: 'Filter' }).click()
+  await admin.waitForURL(/action=plan/)
+  await expect(admin.getByRole('row').filter({ hasText: 'Replace node template spare' })).toContainText([
+    /operator@example.com.*plan.apply/,
+    /admin@example.com.*plan.approve.*Nothing uses it/,
+    /operator@example.com.*plan.request-review/,
+  ])
+  await expectAccessible(admin)
+  await admin.getByRole('button', { name: 'Verify the chain' }).click()
+  await expect(admin.getByRole('dialog')).toContainText('Intact')
+})
+
+test('a freeze stops a plan until it is overridden, and the plan can then be scheduled', async ({
+  ownServer,
+  signInAs,
+}) => {
+  const server = await ownServer({ args: ['--operation-ms', '100'] })
+  const admin = await signInAs('admin', server.url)
+  const inDays = (days) =>
+    admin.evaluate(
+      (ms) => new Date(Date.now() + ms - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 16),
+      days * 86_400_000,
+    )
+
+  await admin.goto(routes.rules())
+  await admin.getByRole('button', { name: 'Add freeze' }).click()
+  await admin.getByLabel('Reason').fill('Year end')
+  await admin.getByLabel('From').fill(await inDays(-1))
+  await admin.getByLabel('Until').fill(await inDays(3))
+  await admin.getByRole('button', { name: 'Save freeze' }).click()
+  await expect(admin.getByText('In force')).toBeVisible()
+
+  await admin.goto(routes.plan((await new ConsoleApi(server).plan(template)).id))
+  await expect(admin.getByText(/frozen until .*Year end/)).toBeVisible()
+  await expect(admin.getByRole('button', { name: 'Apply', exact: true })).toBeDisabled()
+  await admin.getByLabel('Your note').fill('Needed for an outage')
+  await admin.getByRole('button', { name: 'Override the freeze' }).click()
+  await expect(admin.getByRole('button', { name: 'Apply', exact: true })).toBeEnabled()
+
+  await admin.getByRole('button', { name: 'Schedule…' }).click()
+  await admin.getByLabel('Start at').fill(await inDays(1))
+  await admin.getByRole('button', { name: 'Schedule', exact: true }).click()
+  await expect(admin.getByText('if the plan still holds then')).toBeVisible()
+})
