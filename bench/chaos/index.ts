@@ -20,6 +20,7 @@ export interface ChaosOptions {
   /** It goes on until both are reached. */
   runs: number
   kills: number
+  onProgress?: (runs: number, kills: number) => void
 }
 
 export interface ChaosReport {
@@ -108,7 +109,8 @@ class Chaos {
         this.count('further kills while starting')
       }
       await fleet.start(slot)
-      if (++this.#kills % 5 === 0 && postgres) {
+      options.onProgress?.(this.#started, ++this.#kills)
+      if (this.#kills % 5 === 0 && postgres) {
         await fleet.pause((slot + 1) % fleet.size, TIMING.leaseMs * 1.5)
         this.count('pauses past the lease')
       }

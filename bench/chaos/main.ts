@@ -13,7 +13,8 @@ const { store, ...options } = new Command('chaos')
   .opts<Omit<ChaosOptions, 'store'> & Partial<ChaosOptions>>()
 
 for (const each of store ? [store] : STORES) {
-  const { figures, violations } = await runChaos({ ...options, store: each })
+  const onProgress = (runs: number, kills: number): void => console.error(`${each}: ${runs} runs, ${kills} kills`)
+  const { figures, violations } = await runChaos({ ...options, store: each, onProgress })
   console.log(`\n${each}, seed ${options.seed}`)
   for (const name of Object.keys(figures).sort()) console.log(`${String(figures[name]).padStart(7)}  ${name}`)
   for (const [name, found] of Object.entries(violations)) {
