@@ -86,6 +86,16 @@ test('text that the provider compares is written as Google spells it', async () 
   expect(await exported(project)).toMatch(/duration += "90\.500s"/)
 })
 
+test.each([
+  [{}, undefined],
+  [{ apt: {} }, 'patch_config { reboot_config = "" }'],
+  [{ migInstancesAllowed: true }, 'patch_config { mig_instances_allowed = true reboot_config = "" }'],
+  [{ apt: {}, yum: {} }, 'patch_config { yum { security = false } }'],
+])('the empty blocks of %j are written as the provider imports them', (patchConfig, expected) => {
+  const text = writeTerraform([{ kind: 'PatchDeployment', project: 'acme', name: 'patches', spec: { patchConfig } }])
+  expect(/patch_config.*?(?= lifecycle)/.exec(text.replace(/\s+/g, ' '))?.[0]).toBe(expected)
+})
+
 test('a plan exports as its result: whole, and with an import only for what exists', async () => {
   const project = app.newProject()
   await app.converge(policyIn(project))

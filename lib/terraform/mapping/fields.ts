@@ -48,6 +48,8 @@ export interface BlockField extends Mapped {
   sets?: string
   /** It means something even when empty, so an export keeps it. */
   presenceMatters?: boolean
+  /** The provider wants one argument besides those in `notCounting`. An export that has none writes this one. */
+  placeholder?: { name: string; value: Json; notCounting?: string[] }
   /** These adjust one block, in Google's names, after reading it and before writing it. */
   read?(value: JsonObject, notes: Notes): JsonObject | undefined
   write?(value: JsonObject): JsonObject | undefined

@@ -51,7 +51,10 @@ export class BlockWriter {
     this.unwritten.push(...pathsWithValues(rest, base))
     if (!saysSomething) return undefined
     this.ignored.push(...ignored)
-    return items
+    const { placeholder } = field
+    return placeholder && items.every(({ name }) => placeholder.notCounting?.includes(name))
+      ? [...items, placeholder]
+      : items
   }
 
   private argument(name: string, field: Argument, given: Json | undefined): Item[] {

@@ -1,4 +1,5 @@
 import { without } from '@/lib/common/paths'
+import { isZero } from '@/lib/resources/model/equality'
 import {
   at,
   neverImported,
@@ -27,8 +28,8 @@ const script = block({
 })
 const step = resets(block({ linux_exec_step_config: resets(script), windows_exec_step_config: resets(script) }))
 
-function packageManager(fields: Fields): BlockField {
-  return resets(block(fields))
+function packageManager(fields: Fields, options?: Partial<BlockField>): BlockField {
+  return resets(block(fields, options))
 }
 
 const recurringSchedule = block(
@@ -77,34 +78,45 @@ export const patchDeploymentTable: ResourceTable = {
     one_time_schedule: block({ execute_time: text }),
     recurring_schedule: recurringSchedule,
     patch_config: resets(
-      block({
-        reboot_config: text,
-        mig_instances_allowed: resets(bool),
-        skip_unpatchable_vms: resets(bool),
-        apt: packageManager({ type: text, excludes: resets(texts), exclusive_packages: resets(texts) }),
-        yum: packageManager({
-          security: resets(bool),
-          minimal: resets(bool),
-          excludes: resets(texts),
-          exclusive_packages: resets(texts),
-        }),
-        zypper: packageManager({
-          with_optional: bool,
-          with_update: bool,
-          categories: texts,
-          severities: texts,
-          excludes: resets(texts),
-          exclusive_patches: resets(texts),
-        }),
-        windows_update: packageManager({
-          classifications: resets(texts),
-          excludes: resets(texts),
-          exclusive_patches: resets(texts),
-        }),
-        goo: presentWhenEnabled,
-        pre_step: step,
-        post_step: step,
-      }),
+      block(
+        {
+          reboot_config: text,
+          mig_instances_allowed: resets(bool),
+          skip_unpatchable_vms: resets(bool),
+          apt: packageManager({ type: text, excludes: resets(texts), exclusive_packages: resets(texts) }),
+          // Of the empty blocks that Google keeps, the provider sees only this one.
+          yum: packageManager(
+            {
+              security: resets(bool),
+              minimal: resets(bool),
+              excludes: resets(texts),
+              exclusive_packages: resets(texts),
+            },
+            { presenceMatters: true, placeholder: { name: 'security', value: false } },
+          ),
+          zypper: packageManager({
+            with_optional: bool,
+            with_update: bool,
+            categories: texts,
+            severities: texts,
+            excludes: resets(texts),
+            exclusive_patches: resets(texts),
+          }),
+          windows_update: packageManager({
+            classifications: resets(texts),
+            excludes: resets(texts),
+            exclusive_patches: resets(texts),
+          }),
+          goo: presentWhenEnabled,
+          pre_step: step,
+          post_step: step,
+        },
+        {
+          presenceMatters: true,
+          placeholder: { name: 'reboot_config', value: '', notCounting: ['mig_instances_allowed'] },
+          write: (config) => (isZero(config) ? undefined : config),
+        },
+      ),
     ),
     rollout: resets(
       block({

@@ -24,6 +24,7 @@ export const presentWhenEnabled: BlockField = block(
   },
 )
 
+const topologyMode = beta(unlessDefault(text, 'AUTO_CONNECT'))
 const cron = block({ schedule: text })
 
 export const resourcePolicyTable: ResourceTable = {
@@ -71,6 +72,8 @@ export const resourcePolicyTable: ResourceTable = {
         gpu_topology: text,
         max_distance: beta(number),
         tpu_topology: beta(text),
+        slice_count: beta(number),
+        accelerator_topology_mode: topologyMode,
       },
       { presenceMatters: true },
     ),
@@ -78,7 +81,7 @@ export const resourcePolicyTable: ResourceTable = {
       type: text,
       max_topology_distance: text,
       accelerator_topology: text,
-      accelerator_topology_mode: beta(unlessDefault(text, 'AUTO_CONNECT')),
+      accelerator_topology_mode: topologyMode,
     }),
     disk_consistency_group_policy: presentWhenEnabled,
     self_link: output,
