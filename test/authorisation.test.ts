@@ -30,6 +30,12 @@ const OUTSIDER: Actor = { email: 'outsider@example.com', role: 'approver', proje
 /** The only routes besides reads that are a viewer's to use. */
 const VIEWERS_OWN = ['createToken', 'revokeToken']
 
+/** For most actions, text that is also JSON gets past any decoding and on to the service. These need more. */
+const ARGUMENTS: Record<string, unknown[]> = {
+  bulkEditAction: [JSON.stringify({ ids: [RESOURCE], spec: {} })],
+  reviewAction: ['a-plan', 'approve', ''],
+}
+
 let app: TestConsole
 let ids: Record<string, string>
 
@@ -70,7 +76,7 @@ async function answerOf(
 
 describe.each(ROUTES)('$method $path', (route) => {
   test('asks for a role', async () => {
-    expect(await answerOf(route, NOBODY, { project: PROJECT, id: RESOURCE })).toBe('refused: forbidden')
+    expect(await answerOf(route, NOBODY, { project: PROJECT, resource: RESOURCE })).toBe('refused: forbidden')
   })
 
   test('tells an outsider nothing of the project', async () => {
@@ -98,8 +104,7 @@ const actionFiles = Object.entries(
 test.each(actionFiles)('every server action of %s asks for a role', async (_path, load) => {
   session.actor = NOBODY
   for (const [name, action] of Object.entries(await load())) {
-    // Text that is also JSON gets past any decoding, to the service.
-    const outcome = await action('{}', '{}', '{}')
+    const outcome = await action(...(ARGUMENTS[name] ?? ['{}', '{}', '{}']))
     expect
       .soft(typeof outcome === 'string' ? JSON.parse(outcome) : outcome, name)
       .toMatchObject({ failure: { code: 'forbidden' } })

@@ -6,6 +6,7 @@ import { MOST_GUESSES, Throttle } from '@/lib/auth/throttle'
 import { CLIENT_ADDRESS_HEADER } from '@/lib/common/request-path'
 import type { Runtime } from '@/lib/runtime'
 import { listMembers, putMember, removeMember } from '@/lib/services/members'
+import { loadPlan } from '@/lib/services/plans'
 import { applyPlan } from '@/lib/services/runs'
 import { seedMembers, signInByLink, signInByProvider, signInToDemo, type Claims } from '@/lib/services/sign-in'
 import type { Settings } from '@/lib/settings'
@@ -160,11 +161,9 @@ describe('members', () => {
       headers: { authorization: `Bearer ${operator.token}` },
     })
 
-    // One transaction, so that the run cannot start between the two.
-    const run = await app.runtime.store.transaction(async () => {
-      await removeMember(app.runtime, app.actor, operator.email)
-      return applyPlan(app.runtime, operator, soon.id, { startAt: new Date() })
-    })
+    await removeMember(app.runtime, app.actor, operator.email)
+    // Straight to the runner, as a scheduled run whose time has come.
+    const run = await app.runtime.runner.submit(await loadPlan(app.runtime, app.actor, soon.id), operator, new Date())
 
     expect(await stream.text()).toContain('"status":"queued"')
     expect(await statusOf(operator.token)).toBe(401)
