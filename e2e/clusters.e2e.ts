@@ -131,7 +131,7 @@ test('a replacement lists the pools that it destroys, and waits for the name to 
   const before = await cloud.get(`/v1/${clusterId(project)}`)
   await page.goto(routes.edit(clusterId(project)))
   await page.getByLabel('Description').fill('The web shop')
-  await expect(previewOf(page)).toContainText('Destroys the cluster and its 1 pool (web: 3 nodes)')
+  await expect(previewOf(page)).toContainText('Destroys the cluster and its 1 pool (3 nodes)')
   await expect(page.getByRole('button', { name: 'Apply and destroy' })).toBeDisabled()
   await applyAndVerify(page, 'shop')
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { getResource } from '@/lib/services/resources'
 import { bodies, clusterSites, summaries, zones } from './support/clusters'
 import { REGION } from './support/gke'
 
@@ -190,7 +191,7 @@ describe('a replaced cluster', () => {
     const before = await at.read()
     const change = await at.change(at.cluster({ description: 'new' }))
     expect(change.alsoDestroys.sort()).toEqual([`${at.id}/nodePools/batch`, `${at.id}/nodePools/web`])
-    expect(change.harm[0]).toContain('Destroys the cluster and its 2 pools (batch and web: 4 nodes)')
+    expect(change.harm[0]).toContain('Destroys the cluster and its 2 pools (4 nodes)')
     await at.app.expectSettled(at.cluster(spec))
     expect((await at.read()).id).not.toBe(before.id)
     expect((await at.readPool()).version).toBe(before.nodePools[1].version)
@@ -218,6 +219,15 @@ describe('a replaced cluster', () => {
     expect(await at.warnings(move)).toMatch(/can't keep subnetwork, .*clusterSecondaryRangeName/)
     await at.app.converge(move)
     expect(await at.read()).toMatchObject({ subnetwork: 'default', currentNodeCount: 3 })
+  })
+
+  test("stays in a Shared VPC host's network, which its description names by its bare name", async () => {
+    const at = site()
+    const network = `projects/${at.app.newProject()}/global/networks/default`
+    await at.given({ network: `https://www.googleapis.com/compute/v1/${network}`, subnetwork: 'default' })
+    await at.app.expectSettled(at.cluster(await at.read()))
+    await at.change(at.cluster({ description: 'new' }))
+    expect((await at.read()).networkConfig.network).toBe(network)
   })
 
   test('merges its list with the pools that it had', async () => {
@@ -251,6 +261,32 @@ describe('a replaced cluster', () => {
       ['batch', 'more', 'web'],
       [3, 3],
     ])
+  })
+
+  test('comes back as it was when its deletion is reverted', async () => {
+    const spec = { nodePools: TWO_POOLS, locations: zones('a', 'b'), loggingService: 'none' }
+    const at = await site().given(spec)
+    const run = await at.app.apply(await at.app.plan([at.cluster(null), at.pool(null)]))
+    await at.app.apply((await at.app.api('POST', `/runs/${run.id}/revert`, {})).body)
+    await at.app.expectSettled(at.cluster(spec))
+  })
+
+  test('has its edits reverted, in place and by replacement', async () => {
+    const at = await site().given({ nodePools: TWO_POOLS })
+    const { spec } = await getResource(at.app.runtime, at.app.actor, at.id)
+    const edits = [
+      [
+        at.cluster({ monitoringService: 'none', networkPolicy: { enabled: true } }),
+        at.pool({ autoscaling: { enabled: true, maxNodeCount: 5 } }),
+      ],
+      [at.cluster({ locations: zones('a', 'b') }), at.pool({ config: { spot: false } }, 'batch')],
+      [at.cluster({ description: 'new' })],
+    ]
+    for (const edit of edits) {
+      const run = await at.app.apply(await at.app.plan(edit))
+      await at.app.apply((await at.app.api('POST', `/runs/${run.id}/revert`, {})).body)
+      await at.app.expectSettled(at.cluster(spec))
+    }
   })
 
   test('can go from Standard to Autopilot and back', async () => {

@@ -28,6 +28,18 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || stableJson(a) === stableJson(b)
 }
 
+function unordered(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => JSON.stringify(unordered(item))).sort()
+  if (typeof value !== 'object' || value === null) return value ?? null
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined)
+  return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, item]) => [key, unordered(item)])
+}
+
+/** Equal but for the order of lists, which Google returns in no stable order. */
+export function alike(a: unknown, b: unknown): boolean {
+  return sameJson(a, b) || sameJson(unordered(a), unordered(b))
+}
+
 /** A copy without `null` or `undefined` at any depth of objects. */
 export function withoutNulls(value: JsonObject): JsonObject {
   const strip = (item: Json): Json =>

@@ -63,7 +63,7 @@ export function ExclusionsControl({ value, onChange }: ControlProps): ReactNode 
                   onChange={({ target }) => change({ name: target.value, window })}
                 />
               </FormField>
-              <FormField label="Holds back">
+              <FormField label="Scope">
                 <Select
                   value={scopeOf(window)}
                   onChange={({ target }) => change({ name, window: withValue(window, SCOPE, target.value) })}

@@ -1,5 +1,5 @@
 import { AppError, isAppError } from '@/lib/common/errors'
-import { sameJson, type JsonObject } from '@/lib/common/json'
+import { alike, type JsonObject } from '@/lib/common/json'
 import { without } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import { listed } from '@/lib/common/words'
@@ -13,18 +13,6 @@ import { redraft, sessionWithin } from './redraft'
 
 export function stale(reason: string): AppError {
   return new AppError('stale', `The cloud has changed since this preview: ${reason} Preview the change again.`)
-}
-
-/** Google returns lists in no stable order, and another order alone is no reason to refuse a plan. */
-function unordered(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => JSON.stringify(unordered(item))).sort()
-  if (typeof value !== 'object' || value === null) return value ?? null
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined)
-  return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, item]) => [key, unordered(item)])
-}
-
-function alike(a: unknown, b: unknown): boolean {
-  return sameJson(a, b) || sameJson(unordered(a), unordered(b))
 }
 
 function withoutFingerprint({ request, guard }: PlannedCall): JsonObject {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/common/json'
 import { flagAt, objectAt, textAt, withValue, without } from '@/lib/common/paths'
-import { counted, listed } from '@/lib/common/words'
+import { counted } from '@/lib/common/words'
 import { DEFAULT_POOL, gke, isAutopilot, locationId } from '../gke/api'
 import { askedVersion, hostFrom } from '../gke/host'
 import { withDefaults, withoutEmpty } from '../gke/specs'
@@ -113,7 +113,7 @@ export const remove: CallBuilder = (context) => {
   const nodePools = doomedPools(context)
   const pools =
     nodePools.length > 0
-      ? ` and its ${counted(nodePools.length, 'pool')} (${listed(nodePools.map(nameOf))}: ${counted(nodesOfCluster({ nodePools }), 'node')})`
+      ? ` and its ${counted(nodePools.length, 'pool')} (${counted(nodesOfCluster({ nodePools }), 'node')})`
       : ''
   const after = action === 'replace' ? ' The new cluster starts empty, with another endpoint and certificate.' : ''
   return [

@@ -1,4 +1,4 @@
-import { asJson, sameJson, type JsonObject } from '@/lib/common/json'
+import { alike, asJson, type JsonObject } from '@/lib/common/json'
 import { numberAt, objectAt, objectsAt, textAt, without } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
 import { DEFAULT_POOL, isAutopilot, type GkeCluster, type GkePool } from '../gke/api'
@@ -93,7 +93,7 @@ function withoutGooglesPools(wanted: JsonObject, { ref, live }: ResolveContext):
 function withoutShorthand(wanted: JsonObject, entries: JsonObject[], { live, report }: ResolveContext): JsonObject {
   const { nodeConfig, initialNodeCount } = wanted
   const defaultPool = entries.find((entry) => nameOf(entry) === DEFAULT_POOL)
-  const repeats = isZero(nodeConfig) || entries.some((entry) => sameJson(entry.config, nodeConfig))
+  const repeats = isZero(nodeConfig) || entries.some((entry) => alike(entry.config, nodeConfig))
   if (!repeats && (defaultPool || !live)) {
     report.problem(
       'nodeConfig',

@@ -29,6 +29,9 @@ export async function cpusOf(cloud: Cloud, place: Place, machineType: string): P
   return types.find((type) => type.name === machineType)?.guestCpus ?? 0
 }
 
+/** A zone has hundreds of types, and a picker shows only its first. */
+const EVERYDAY = /^(e2-(medium|standard)|n[24]-standard)/
+
 export const suggestMachineTypes: Lookup = async (cloud, place) => {
   const zone = await someZone(cloud, place)
   return (zone ? await machineTypesIn(cloud, place.project, zone) : [])
@@ -37,6 +40,7 @@ export const suggestMachineTypes: Lookup = async (cloud, place) => {
       hint: `${guestCpus} vCPUs, ${Number(((memoryMb ?? 0) / 1024).toFixed(1))} GB`,
     }))
     .sort((a, b) => a.value.localeCompare(b.value, 'en', { numeric: true }))
+    .sort((a, b) => Number(EVERYDAY.test(b.value)) - Number(EVERYDAY.test(a.value)))
 }
 
 export const suggestAccelerators: Lookup = async (cloud, place) => {

@@ -32,7 +32,7 @@ const ALIASES: Record<string, string> = {
   'userinfo-email': 'userinfo.email',
 }
 
-export function scopeUrl(scope: string): string {
+function scopeUrl(scope: string): string {
   const name = own(ALIASES, scope)
   return name ? PREFIX + name : scope
 }

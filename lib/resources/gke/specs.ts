@@ -1,4 +1,4 @@
-import { isObject, sameJson, type Json, type JsonObject } from '@/lib/common/json'
+import { alike, isObject, type Json, type JsonObject } from '@/lib/common/json'
 import { isWithin, joinPath, objectAt, valueAt, withValue, without } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import { isZero } from '../model/equality'
@@ -39,7 +39,7 @@ export interface Mirror {
 }
 
 /** What a spec says at a path; `null` also when it clears an object around it. */
-function statedAt(spec: JsonObject, path: string): Json | undefined {
+export function statedAt(spec: JsonObject, path: string): Json | undefined {
   const steps = path.split('.')
   const isCleared = steps.some((_, depth) => valueAt(spec, steps.slice(0, depth + 1).join('.')) === null)
   return isCleared ? null : valueAt(spec, path)
@@ -52,7 +52,7 @@ export function inCurrentSpelling(spec: JsonObject, mirrors: readonly Mirror[], 
     if (stated === undefined) return result
     const value = stated === null ? null : convert(stated)
     const other = valueAt(result, current)
-    if (other != null && value !== null && value !== '' && !sameJson(other, value)) {
+    if (other != null && value !== null && value !== '' && !alike(other, value)) {
       report.problem(old, `${old} is an older spelling of ${current}, and the two disagree. Keep only ${current}.`)
     }
     const rest = without(result, old)

@@ -13,7 +13,7 @@ import type { Ref } from '../model/ref'
 import { limitsOf } from './describe'
 import { fields } from './fields'
 import { nodesIn, recreation, removal } from './harm'
-import { managementOf, poolBody, upgradeSettingsOf } from './spec'
+import { managementOf, METADATA_MODE, poolBody, upgradeSettingsOf } from './spec'
 
 const api = gke.clusters.nodePools
 
@@ -196,7 +196,7 @@ export const updates: Record<string, Updater> = {
   gvnic: recreating(configPart('gvnic'), 'the virtual NIC'),
   gcfsConfig: recreating(configPart('gcfsConfig'), 'image streaming'),
   workloadMetadataConfig: recreating((target) => ({
-    workloadMetadataConfig: { mode: textAt(target, 'config.workloadMetadataConfig.mode') ?? 'GCE_METADATA' },
+    workloadMetadataConfig: { mode: textAt(target, METADATA_MODE) ?? 'GCE_METADATA' },
   })),
   privateNodes: recreating(
     (target) => ({ nodeNetworkConfig: { enablePrivateNodes: flagAt(target, 'networkConfig.enablePrivateNodes') } }),

@@ -6,9 +6,8 @@ import { hasReached, NO_CHANNEL } from '../gke/versions'
 import { withoutGoogleKeys } from '../model/equality'
 import type { ChangeContext, LiveResource, Report, ResolveContext } from '../model/kind'
 import { autoUpgrades } from './fields'
-import { POD_BLOCK, POD_RANGE } from './spec'
+import { METADATA_MODE, POD_BLOCK, POD_RANGE } from './spec'
 
-const METADATA_MODE = 'config.workloadMetadataConfig.mode'
 const WORKLOAD_POOL = 'workloadIdentityConfig.workloadPool'
 
 /** A pool once its cluster has the spec `next`: GKE overwrites every pool's zones, and a channel turns auto-upgrade on. */

@@ -13,7 +13,7 @@ import { didYouMean } from '../model/nearest'
 import { regionOf, type Place } from '../model/ref'
 import { autoscales, autoUpgrades, fields, PER_ZONE_LIMITS, strategyOf, TOTAL_LIMITS } from './fields'
 import { nodesIn } from './harm'
-import { startingSize, upgradeSettingsOf } from './spec'
+import { METADATA_MODE, startingSize, upgradeSettingsOf } from './spec'
 
 function limitRules(spec: JsonObject, report: Report): void {
   const isUsed = (paths: string[]): boolean => paths.some((path) => numberAt(spec, path))
@@ -119,10 +119,9 @@ export async function checkPool(
       `Auto-upgrade can't be off ${host.offer.where}. Hold upgrades back with a maintenance exclusion, or set the cluster's releaseChannel.channel to UNSPECIFIED.`,
     )
   }
-  const mode = 'config.workloadMetadataConfig.mode'
-  if (textAt(spec, mode) === 'GKE_METADATA' && !host.workloadIdentity && touches(mode)) {
+  if (textAt(spec, METADATA_MODE) === 'GKE_METADATA' && !host.workloadIdentity && touches(METADATA_MODE)) {
     report.problem(
-      mode,
+      METADATA_MODE,
       "GKE_METADATA needs Workload Identity. Set the cluster's workloadIdentityConfig.workloadPool first, or in the same plan.",
     )
   }

@@ -35,8 +35,8 @@ const size: Field[] = [
   field.number({
     path: 'nodeCount',
     label: 'Nodes per zone',
-    help: 'In each of the zones. With autoscaling on, it is only the size to start with.',
     impliedBy: (spec) => spec.initialNodeCount ?? 0,
+    help: 'With autoscaling, the size to start with.',
     min: 0,
     max: MAX_NODES_PER_ZONE,
     presenceMatters: true,

@@ -4,11 +4,12 @@ import { listed } from '@/lib/common/words'
 import { clusterId, isAutopilot, ownPools, readCluster, type GkeCluster } from '../gke/api'
 import { groupsOf } from '../gke/groups'
 import { hostOf, type Host } from '../gke/host'
+import { statedAt } from '../gke/specs'
 import { matchesAlias } from '../gke/versions'
 import { isZero } from '../model/equality'
 import type { Report, ResolveContext } from '../model/kind'
 import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './fields'
-import { inLiveTerms } from './spec'
+import { inLiveTerms, METADATA_MODE } from './spec'
 
 export interface Surroundings {
   /** The pool's spec, if it exists. */
@@ -62,10 +63,17 @@ function withZones(wanted: JsonObject, { live, host }: Surroundings): JsonObject
   return withValue(wanted, 'locations', live && host?.zones.length ? host.zones : undefined)
 }
 
+/** Clearing the mode asks for the default, which depends on the cluster. */
+function withMetadataMode(wanted: JsonObject, { live, host }: Surroundings): JsonObject {
+  if (statedAt(wanted, METADATA_MODE) !== null || wanted.config === null) return wanted
+  if (!textAt(live, METADATA_MODE) || !host?.workloadIdentity) return wanted
+  return withValue(wanted, METADATA_MODE, 'GKE_METADATA')
+}
+
 /** A pool's wanted spec, ready to be compared. It serves a pool's own manifest and an entry of a cluster's alike. */
 export function resolvePool(given: JsonObject, around: Surroundings): JsonObject {
   const wanted = withZones(withVersion(inLiveTerms(given, around.cluster, around.report), around), around)
-  return keepingGoogleTaints(withOneStyleOfLimits(wanted, around.live), around.live)
+  return keepingGoogleTaints(withOneStyleOfLimits(withMetadataMode(wanted, around), around.live), around.live)
 }
 
 async function remarkOnSize({ cloud, ref, wanted, live, report }: ResolveContext, cluster?: GkeCluster): Promise<void> {
@@ -116,7 +124,7 @@ function checkHome({ ref, peers, report }: ResolveContext, cluster: GkeCluster |
 
 export async function resolve(context: ResolveContext): Promise<JsonObject> {
   const { cloud, ref, wanted, live, report } = context
-  const needsHost = wanted.version !== undefined || wanted.locations !== undefined
+  const needsHost = ['version', 'locations', METADATA_MODE].some((path) => statedAt(wanted, path) !== undefined)
   const [cluster, host] = await Promise.all([readCluster(cloud, ref), needsHost ? hostOf(context) : undefined])
   checkHome(context, cluster)
   await remarkOnSize(context, cluster)

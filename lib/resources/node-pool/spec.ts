@@ -8,6 +8,7 @@ import { fields, strategyOf } from './fields'
 
 export const POD_RANGE = 'networkConfig.podRange'
 export const POD_BLOCK = 'networkConfig.podIpv4CidrBlock'
+export const METADATA_MODE = 'config.workloadMetadataConfig.mode'
 const INTEGRITY = 'config.shieldedInstanceConfig.enableIntegrityMonitoring'
 const MANAGEMENT = ['management.autoUpgrade', 'management.autoRepair']
 

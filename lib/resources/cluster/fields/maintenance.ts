@@ -97,7 +97,7 @@ export const maintenanceFields: Field[] = inSection('maintenance', [
   field.instant({
     path: `${WINDOW}.recurringWindow.window.endTime`,
     label: 'First window ends',
-    help: 'Sets the length of every window. Google needs 48 hours in any 32 days.',
+    help: 'Sets the length of every window.',
     required: true,
     change: setPolicy,
   }),

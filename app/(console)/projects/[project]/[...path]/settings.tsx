@@ -23,9 +23,10 @@ function fieldsToShow(kind: Kind, { spec }: LiveResource): Field[] {
     const standsForOthers =
       field.group &&
       kind.fields.some((other) => other !== field && isWithin(other.path, field.path) && hasControl(other))
+    const applies = (['create', 'edit'] as const).some((mode) => field.shownWhen?.(spec, mode) !== false)
     const holdsResources = typeof field.change === 'object' && field.change.by === 'children'
     const isIdleDefault = value === field.serverDefault && field.shownWhen?.(spec, 'edit') === false
-    return isSet && !isIdleDefault && hasControl(field) && !standsForOthers && !holdsResources
+    return isSet && !isIdleDefault && hasControl(field) && !standsForOthers && !holdsResources && applies
   })
 }
 
