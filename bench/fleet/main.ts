@@ -11,7 +11,7 @@ import { RESOURCES_IN_A_TENTH, seed } from './seed'
 
 const MOST_RATIO = 2
 const MOST_MIB = 1024
-const WARM_UP = 15
+const WARM_UP = 5
 
 /** A list, a search and the home page, through the API and as pages. */
 const VIEWS = {
@@ -31,7 +31,7 @@ interface Console {
 
 const { rounds } = new Command('fleet')
   .description('Times the console on 10,000 resources in 100 projects against 1,000 in 10.')
-  .option('--rounds <number>', 'how often each view is timed on each fleet', Number, 60)
+  .option('--rounds <number>', 'how often each view is timed on each fleet', Number, 31)
   .parse()
   .opts<{ rounds: number }>()
 
@@ -101,10 +101,11 @@ function memoryMib({ program: { pid } }: Server): number {
 const median = (times: number[]): number => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN
 
 /** The two take turns, so that whatever else the machine does weighs on both alike. */
-async function compare(small: Console, large: Console, path: string): Promise<[number, number]> {
+async function compare(small: Console, large: Console, path: string, isSyncing: boolean): Promise<[number, number]> {
   const times: [number[], number[]] = [[], []]
   for (let round = -WARM_UP; round < rounds; round++) {
     for (const [index, app] of [small, large].entries()) {
+      if (isSyncing) await get(app, `/api/v1/findings?project=${projects[0]}&refresh=true&pageSize=1`)
       const ms = await timed(() => get(app, path))
       if (round >= 0) times[index]?.push(ms)
     }
@@ -122,12 +123,15 @@ try {
   await seed(large.google, projects, 1, 10)
   await sync(large, 100, 10 * RESOURCES_IN_A_TENTH)
 
-  for (const [name, path] of Object.entries(VIEWS)) {
-    const [few, many] = await compare(small, large, path)
-    console.log(
-      `${name}: ${few.toFixed(1)} ms with 1,000, ${many.toFixed(1)} ms with 10,000, ratio ${(many / few).toFixed(2)}`,
-    )
-    if (many / few > MOST_RATIO) process.exitCode = 1
+  for (const isSyncing of [false, true]) {
+    console.log(isSyncing ? 'With a project synced again before every request:' : 'Between syncs:')
+    for (const [name, path] of Object.entries(VIEWS)) {
+      const [few, many] = await compare(small, large, path, isSyncing)
+      console.log(
+        `  ${name}: ${few.toFixed(1)} ms with 1,000, ${many.toFixed(1)} ms with 10,000, ratio ${(many / few).toFixed(2)}`,
+      )
+      if (many / few > MOST_RATIO) process.exitCode = 1
+    }
   }
   const memory = memoryMib(large.server)
   console.log(`Peak memory: ${memoryMib(small.server)} MiB with 1,000, ${memory} MiB with 10,000`)

@@ -5,8 +5,8 @@ import { agendaRange, mergeEntries } from './calendar/entries'
 import { mergeFigures, sum, type Figures } from './figures'
 import { RULES } from './findings'
 import { gapWarnings, type GapWarning } from './gaps'
-import { indexOf, type ResourceIndex } from './resource-index'
-import type { PatchJob, Site, Tracked } from './site'
+import { ResourceIndex, type ResourceFilter } from './resource-index'
+import { hasDrifted, type PatchJob, type Site, type Tracked } from './site'
 
 const RULE_ORDER = new Map(
   RULES.map(({ name, severity }, index) => [name, SEVERITIES.indexOf(severity) * RULES.length + index]),
@@ -16,8 +16,15 @@ const RULE_ORDER = new Map(
 export class Fleet {
   readonly #kept = new Map<string, unknown>()
 
-  /** In the order of their projects. */
-  constructor(readonly sites: readonly Site[]) {}
+  readonly #indexes: Map<string | undefined, ResourceIndex>
+
+  /** `sites` are in the order of their projects. `earlier` is the fleet that this one takes the place of. */
+  constructor(
+    readonly sites: readonly Site[],
+    earlier?: Fleet,
+  ) {
+    this.#indexes = earlier ? earlier.#indexes : new Map()
+  }
 
   #keep<Value>(key: string, make: () => Value): Value {
     if (!this.#kept.has(key)) this.#kept.set(key, make())
@@ -33,16 +40,17 @@ export class Fleet {
     return this.#keep(`warnings ${kind}`, () => this.sites.flatMap((site) => gapWarnings(site, kind)))
   }
 
-  index(kind?: string): ResourceIndex {
-    const resourcesOf = ({ resources }: Site): Tracked[] =>
-      kind ? resources.filter((one) => one.kind === kind) : resources
-    return this.#keep(`index ${kind}`, () => indexOf(this.sites.flatMap(resourcesOf)))
+  search(
+    kind: string | undefined,
+    filter: ResourceFilter,
+  ): { items: Tracked[]; locations: string[]; statuses: string[] } {
+    const index = this.#indexes.get(kind) ?? new ResourceIndex(kind)
+    this.#indexes.set(kind, index)
+    return { items: index.find(this.sites, filter), ...this.#keep(`choices ${kind}`, () => index.choices(this.sites)) }
   }
 
   get drifted(): Tracked[] {
-    return this.#keep('drifted', () =>
-      this.sites.flatMap(({ resources }) => resources.filter(({ drift, deleted }) => deleted ?? drift.length > 0)),
-    )
+    return this.#keep('drifted', () => this.sites.flatMap(({ resources }) => resources.filter(hasDrifted)))
   }
 
   get failing(): Tracked[] {

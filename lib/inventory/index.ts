@@ -153,7 +153,7 @@ export class Inventory {
     const sites = wanted.flatMap((project) => projects.get(project)?.site ?? [])
     const known = this.#fleets.get(key)
     const isSame = known?.sites.length === sites.length && sites.every((site, index) => site === known.sites[index])
-    const fleet = known && isSame ? known : new Fleet(sites)
+    const fleet = known && isSame ? known : new Fleet(sites, known)
     this.#fleets.delete(key)
     this.#fleets.set(key, fleet)
     for (const [oldest] of this.#fleets) if (this.#fleets.size > MOST_FLEETS) this.#fleets.delete(oldest)

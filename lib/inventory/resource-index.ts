@@ -1,6 +1,6 @@
 import { AppError } from '@/lib/common/errors'
 import { objectAt, textAt } from '@/lib/common/paths'
-import type { Tracked } from './site'
+import { hasDrifted, type Site, type Tracked } from './site'
 
 export const SORT_KEYS = ['name', 'kind', 'project', 'location', 'status', 'drift'] as const
 export type SortKey = (typeof SORT_KEYS)[number]
@@ -18,44 +18,20 @@ export interface ResourceFilter {
 
 interface Entry {
   resource: Tracked
-  /** In lower case. */
+  site: Site
+  /** What a search looks through, in lower case. */
   text: string
+  place: string
 }
 
-export interface ResourceIndex {
-  /** The values that there are to filter by. */
-  locations: string[]
-  statuses: string[]
-  /** In order. */
-  find(filter: ResourceFilter): Tracked[]
-}
+const LABEL_PATHS = ['resourceLabels', 'config.labels', 'nodeAffinityLabels']
 
-// Most sites outlive many indexes.
-const entries = new WeakMap<Tracked, Entry>()
-
-function entryOf(resource: Tracked): Entry {
-  const { name, parent, project, location, version, spec } = resource
-  const entry = entries.get(resource) ?? {
-    resource,
-    text: [
-      ...[
-        name,
-        parent,
-        project,
-        location,
-        version,
-        textAt(spec, 'description'),
-        textAt(spec, 'releaseChannel.channel'),
-      ],
-      ...['resourceLabels', 'config.labels', 'nodeAffinityLabels'].flatMap((path) =>
-        Object.entries(objectAt(spec, path) ?? {}).map((label) => label.join('=')),
-      ),
-    ]
-      .join(' ')
-      .toLowerCase(),
-  }
-  entries.set(resource, entry)
-  return entry
+function textOf({ name, parent, project, location, version, spec }: Tracked): string {
+  const labels = LABEL_PATHS.flatMap((path) =>
+    Object.entries(objectAt(spec, path) ?? {}).map((label) => label.join('=')),
+  )
+  const described = [textAt(spec, 'description'), textAt(spec, 'releaseChannel.channel')]
+  return [name, parent, project, location, version, ...described, ...labels].join(' ').toLowerCase()
 }
 
 /** Where a resource stands in an order. No two have the same, so a page can start after one that has since gone. */
@@ -68,31 +44,61 @@ function placeOf(resource: Tracked, sort: string): string {
 const compare = (a: string, b: string, sort: string): number =>
   (a < b ? -1 : a > b ? 1 : 0) * (sort.startsWith('-') ? -1 : 1)
 
-export function indexOf(resources: readonly Tracked[]): ResourceIndex {
-  const orders = new Map<string, Entry[]>()
-  function inOrder(sort: string): Entry[] {
-    const order =
-      orders.get(sort) ??
-      resources
-        .map((resource) => ({ resource, place: placeOf(resource, sort) }))
-        .sort((a, b) => compare(a.place, b.place, sort))
-        .map(({ resource }) => entryOf(resource))
-    orders.set(sort, order)
-    return order
+/**
+ * The resources of some sites, of one kind or of all, ready to be searched in any order. A sync replaces one site
+ * at a time, so an order is brought up to date and not made anew.
+ */
+export class ResourceIndex {
+  readonly #orders = new Map<string, { sites: readonly Site[]; entries: Entry[] }>()
+  readonly #choices = new WeakMap<Site, { locations: string[]; statuses: string[] }>()
+
+  constructor(private readonly kind: string | undefined) {}
+
+  #resourcesOf({ resources }: Site): Tracked[] {
+    return resources.filter(({ kind }) => kind === (this.kind ?? kind))
   }
-  return {
-    locations: [...new Set(resources.flatMap(({ location }) => location ?? []))].sort(),
-    statuses: [...new Set(resources.map(({ status }) => status))].sort(),
-    find({ q = '', location, status, drifted, sort = 'name' }) {
-      const words = q.toLowerCase().split(/\s+/).filter(Boolean)
-      const found: Tracked[] = []
-      for (const { resource, text } of inOrder(sort)) {
-        if (!words.every((word) => text.includes(word))) continue
-        if ((location && resource.location !== location) || (status && resource.status !== status)) continue
-        if (drifted === undefined || drifted === (resource.deleted ?? resource.drift.length > 0)) found.push(resource)
+
+  #inOrder(sites: readonly Site[], sort: string): Entry[] {
+    const earlier = this.#orders.get(sort)
+    if (earlier?.sites === sites) return earlier.entries
+    const [known, current] = [new Set(earlier?.sites), new Set(sites)]
+    const entries = earlier?.entries.filter(({ site }) => current.has(site)) ?? []
+    for (const site of sites.filter((one) => !known.has(one))) {
+      for (const resource of this.#resourcesOf(site))
+        entries.push({ resource, site, text: textOf(resource), place: placeOf(resource, sort) })
+    }
+    // Sorting takes one pass over what is in order already.
+    entries.sort((a, b) => compare(a.place, b.place, sort))
+    this.#orders.set(sort, { sites, entries })
+    return entries
+  }
+
+  find(sites: readonly Site[], { q = '', location, status, drifted, sort = 'name' }: ResourceFilter): Tracked[] {
+    const words = q.toLowerCase().split(/\s+/).filter(Boolean)
+    const found: Tracked[] = []
+    for (const { resource, text } of this.#inOrder(sites, sort)) {
+      if (!words.every((word) => text.includes(word))) continue
+      if ((location && resource.location !== location) || (status && resource.status !== status)) continue
+      if (drifted === undefined || drifted === hasDrifted(resource)) found.push(resource)
+    }
+    return found
+  }
+
+  /** The values that there are to filter by. */
+  choices(sites: readonly Site[]): { locations: string[]; statuses: string[] } {
+    const distinct = (values: string[]): string[] => [...new Set(values)].sort()
+    const all = sites.map((site) => {
+      const own = this.#choices.get(site) ?? {
+        locations: distinct(this.#resourcesOf(site).flatMap(({ location }) => location ?? [])),
+        statuses: distinct(this.#resourcesOf(site).map(({ status }) => status)),
       }
-      return found
-    },
+      this.#choices.set(site, own)
+      return own
+    })
+    return {
+      locations: distinct(all.flatMap((own) => own.locations)),
+      statuses: distinct(all.flatMap((own) => own.statuses)),
+    }
   }
 }
 

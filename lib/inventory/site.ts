@@ -154,3 +154,7 @@ export function ofKind({ resources }: Survey, kind: string): Resource[] {
 export function holderOf({ id, parent }: Ref): string | undefined {
   return parent === undefined ? undefined : id.split('/').slice(0, -2).join('/')
 }
+
+export function hasDrifted({ drift, deleted }: Tracked): boolean {
+  return deleted ?? drift.length > 0
+}

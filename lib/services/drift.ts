@@ -6,7 +6,7 @@ import { listed, quoted } from '@/lib/common/words'
 import { specSetting } from '@/lib/inventory/drift/specs'
 import { accepting } from '@/lib/inventory/drift/track'
 import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
-import type { Site, Tracked } from '@/lib/inventory/site'
+import { hasDrifted, type Site, type Tracked } from '@/lib/inventory/site'
 import { reviseSite } from '@/lib/inventory/sync/rebuild'
 import { checkedRef } from '@/lib/resources/manifest/address'
 import { compareSpecs } from '@/lib/resources/model/compare'
@@ -34,7 +34,7 @@ function trackedIn(site: Site | undefined, { id }: Ref): Tracked | undefined {
 
 function driftedIn(site: Site | undefined, ref: Ref): Tracked {
   const tracked = trackedIn(site, ref)
-  if (tracked?.deleted ?? tracked?.drift.length) return tracked
+  if (tracked && hasDrifted(tracked)) return tracked
   throw new AppError('conflict', `${ref.name} has no drift: it is as Plumbline last applied it, or was never applied.`)
 }
 

@@ -39,8 +39,7 @@ async function findResources(
     ])
   }
   const look = await lookAtFleet(runtime, actor, query)
-  const { find, ...choices } = look.fleet.index(kind)
-  return { items: find(query), ...choices, ...freshnessOf(look, kind) }
+  return { ...look.fleet.search(kind, query), ...freshnessOf(look, kind) }
 }
 
 /** From the cache. A resource that Plumbline applied and someone else deleted is listed until that is accepted. */

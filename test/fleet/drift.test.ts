@@ -156,6 +156,12 @@ test("GKE's upgrades and autoscaling are not drift; an edit of a pool made with 
   expect(await t.drift()).toEqual(['workers.config.labels: {"tier":"web"} -> {"tier":"db"}'])
 })
 
+test('the pool that nodeConfig makes is watched too', async () => {
+  await t.app.converge(t.cluster({ initialNodeCount: 1, nodeConfig: { tags: ['web'] } }))
+  await t.app.cloud.call('PUT', `${clusterPath()}/nodePools/default-pool`, { tags: { tags: ['db'] } })
+  expect(await t.drift()).toEqual(['default-pool.config.tags: ["web"] -> ["db"]'])
+})
+
 test("a cluster's new zones move its pools without drift, and its deletion takes them along", async () => {
   await t.app.converge(t.cluster({ nodePools: [{ name: 'workers', nodeCount: 1, locations: [ZONE] }] }))
   await t.app.converge(t.cluster({ locations: [ZONE, 'us-central1-b'] }))

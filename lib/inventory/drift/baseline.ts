@@ -1,6 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
-import { objectsAt, textAt, without } from '@/lib/common/paths'
+import { objectAt, objectsAt, textAt, without } from '@/lib/common/paths'
 import type { PlannedChange } from '@/lib/engine/planned'
+import { DEFAULT_POOL } from '@/lib/resources/gke/api'
 import { canonicalSpec } from '@/lib/resources/model/canonical'
 import { makeRef } from '@/lib/resources/model/ref'
 import { kindNamed, KINDS } from '@/lib/resources/registry'
@@ -27,7 +28,10 @@ function accumulate(change: PlannedChange, earlier: JsonObject | undefined): Jso
 function madeInside({ ref, expected }: PlannedChange): [string, JsonObject][] {
   const kind = KINDS.find(({ identity }) => identity.parent?.kind === ref.kind)
   if (!kind) return []
-  return objectsAt(expected, kind.identity.collection).flatMap((entry) => {
+  const config = objectAt(expected, 'nodeConfig')
+  const entries =
+    config && !expected?.nodePools ? [{ name: DEFAULT_POOL, config }] : objectsAt(expected, kind.identity.collection)
+  return entries.flatMap((entry) => {
     const name = textAt(entry, 'name')
     if (!name) return []
     const child = makeRef(kind, { ...ref, parent: ref.name }, name)
@@ -62,7 +66,9 @@ export function baselinesAfter(
       for (const gone of [id, ...change.alsoDestroys]) baselines.delete(gone)
     } else {
       record(id, project, accumulate(change, baselines.get(id)?.wanted), target)
-      if (action === 'create') for (const [child, spec] of madeInside(change)) record(child, project, spec, spec)
+      for (const [child, spec] of action === 'create' || action === 'replace' ? madeInside(change) : []) {
+        if (action === 'create' || !baselines.has(child)) record(child, project, spec, spec)
+      }
     }
   }
   return baselines
