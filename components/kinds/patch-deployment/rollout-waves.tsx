@@ -95,7 +95,7 @@ export function RolloutWaves({ rollout }: { rollout: RolloutForecast }): ReactNo
             <th scope="col" className="text-right">
               Budget
             </th>
-            <th scope="col" className="w-full">
+            <th scope="col" className="w-full whitespace-normal">
               VMs down in each wave →
             </th>
           </tr>
