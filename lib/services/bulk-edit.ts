@@ -7,6 +7,7 @@ import type { Plan } from '@/lib/common/plan'
 import { readLive } from '@/lib/engine/plan/look-up'
 import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
 import type { Runtime } from '@/lib/runtime'
+import { requireAccess } from './access'
 import { cloudFor } from './cloud'
 import { refFor } from './drift'
 import { createPlan } from './plans'
@@ -27,6 +28,7 @@ function joined(own: Json | undefined, added: Json | undefined): Json | undefine
 
 /** One plan that makes the same edit to many resources. */
 export async function planBulkEdit(runtime: Runtime, actor: Actor, { ids, spec, adding }: BulkEdit): Promise<Plan> {
+  requireAccess(runtime, actor, 'operator')
   if (ids.length > MAX_RESOURCES) throw invalid([{ message: TOO_MANY_RESOURCES }])
   const refs = ids.map((id) => refFor(runtime, actor, 'operator', id))
   const cloud = cloudFor(runtime, actor)
