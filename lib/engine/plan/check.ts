@@ -18,6 +18,7 @@ function checkRules(draft: Draft): void {
   applyRules(draft, target, {
     problem: (path, message) => standing.has(`${path} ${message}`) || report.problem(path, message),
     warn: report.warn,
+    wasRefused: report.wasRefused,
   })
 }
 

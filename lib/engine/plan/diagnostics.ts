@@ -32,6 +32,8 @@ export class Remarks implements Report {
 
   readonly warn = (path: string, message: string): void => this.add(this.warnings, this.mapPath(path), message)
 
+  readonly wasRefused = (path: string): boolean => this.refused.some((other) => isWithin(other, this.mapPath(path)))
+
   /** Later steps don't see the fields refused so far, so what they say about those is noise. */
   muteRefusedFields(): void {
     this.refused = this.problems.flatMap(({ path }) => path ?? [])

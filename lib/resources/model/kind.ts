@@ -76,6 +76,8 @@ export interface Call {
 export interface Report {
   problem(path: string, message: string): void
   warn(path: string, message: string): void
+  /** Whether a value at or below the path was given but refused, and so is missing from the spec. */
+  wasRefused?(path: string): boolean
 }
 
 /** Another resource of the same plan. */

@@ -32,6 +32,8 @@ export function reportMissing(kind: Kind, spec: JsonObject, report: Report): voi
     const paths = options.map((option) => option.path)
     const [first] = paths
     if (required && first && holderExists(spec, first) && paths.every((path) => valueAt(spec, path) == null)) {
+      // An option that was given wrongly has its own problem already.
+      if (paths.some((path) => report.wasRefused?.(parentPath(path) || path))) continue
       report.problem(first, `${label} is required: set ${listed(paths, 'or')}.`)
     }
   }
