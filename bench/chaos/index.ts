@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { LoggedRequest } from '@/emulator/control/schemas'
 import { needsConfirmation, type Plan } from '@/lib/common/plan'
 import { hasEnded, type Run, type RunSummary } from '@/lib/common/run'
-import { TestEmulator } from '@/test/support/emulator'
+import { TestEmulator, type RawAnswer } from '@/test/support/emulator'
 import type { Manifests } from '@/test/support/manifests'
 import { TestPostgres } from '@/test/support/postgres'
 import { Dice } from './dice'
@@ -109,7 +109,8 @@ class Chaos {
         this.count('further kills while starting')
       }
       await fleet.start(slot)
-      options.onProgress?.(this.#started, ++this.#kills)
+      this.#kills++
+      options.onProgress?.(this.#started, this.#kills)
       if (this.#kills % 5 === 0 && postgres) {
         await fleet.pause((slot + 1) % fleet.size, TIMING.leaseMs * 1.5)
         this.count('pauses past the lease')
@@ -124,8 +125,8 @@ class Chaos {
   async report(writes: LoggedRequest[]): Promise<ChaosReport> {
     const runs: RunSummary[] = []
     for (let token: string | undefined = ''; token !== undefined;) {
-      const { body } = await this.fleet.api('GET', `/runs?pageSize=500${token && `&pageToken=${token}`}`)
-      const page = body as { items: RunSummary[]; nextPageToken?: string }
+      const answer: RawAnswer = await this.fleet.api('GET', `/runs?pageSize=500${token && `&pageToken=${token}`}`)
+      const page = answer.body as { items: RunSummary[]; nextPageToken?: string }
       runs.push(...page.items)
       token = page.nextPageToken
     }

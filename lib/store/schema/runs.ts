@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm'
-import { bigserial, boolean, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core'
+import { bigserial, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core'
 import type { Actor } from '@/lib/common/actor'
 import type { RunError, RunStatus } from '@/lib/common/run'
 import type { JournalStep } from '@/lib/engine/run/journal-step'
