@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
+import { withoutNulls } from '@/lib/common/json'
 import { withValue } from '@/lib/common/paths'
 import { resourcePolicy } from '@/lib/resources/resource-policy'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION } from './support/compute'
@@ -39,7 +40,7 @@ const SLICE = { workloadPolicy: { type: 'HIGH_THROUGHPUT', acceleratorTopology: 
 
 test.each(resourcePolicy.presets!)('the preset $label is created and settles', async ({ spec }) => {
   await app.converge(policy(spec))
-  expect(await live()).toMatchObject(spec)
+  expect(await live()).toMatchObject(withoutNulls(spec))
 })
 
 test.each([

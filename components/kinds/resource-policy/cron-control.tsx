@@ -42,7 +42,7 @@ function Builder({ value, onChange }: { value: WeeklyTime; onChange(value: Weekl
   }
   return (
     <>
-      <span className="w-28">
+      <span className="w-34">
         <Input
           type="time"
           aria-label="Time"

@@ -27,7 +27,7 @@ export const resourcePolicy: Kind = {
     vmSchedule: { label: 'Starts and stops' },
     placement: { label: 'Placement' },
     workload: { label: 'Workload' },
-    attachments: { label: 'Attachments' },
+    attachments: { label: 'Disks and VMs' },
   },
   fields,
   alternatives,

@@ -28,7 +28,7 @@ export const presets: Preset[] = [
   { label: 'Daily backups', hint: 'A snapshot every day, kept for two weeks', spec: starter },
   {
     label: 'Database backups',
-    hint: 'A snapshot every 4 hours, kept for three days',
+    hint: 'Every 4 hours, kept for three days',
     spec: { [SNAPSHOTS]: snapshots({ hourlySchedule: { hoursInCycle: 4, startTime: '00:00' } }, 3) },
   },
   {
@@ -39,8 +39,8 @@ export const presets: Preset[] = [
   { label: 'Office hours', hint: 'VMs run from 08:00 to 19:00 on weekdays', spec: { [VM_SCHEDULE]: officeHours } },
   {
     label: 'Stop every night',
-    hint: 'VMs stop at 20:00, and people start them when needed',
-    spec: { [VM_SCHEDULE]: { vmStopSchedule: { schedule: '0 20 * * *' } } },
+    hint: 'VMs stop at 20:00; people start them',
+    spec: { [VM_SCHEDULE]: { vmStartSchedule: null, vmStopSchedule: { schedule: '0 20 * * *' } } },
   },
   {
     label: 'Spread for availability',
