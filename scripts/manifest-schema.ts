@@ -49,7 +49,7 @@ function schemaOf(node: SpecNode): JsonObject {
     title: field?.label,
     description: field?.help,
     default: field?.serverDefault,
-    ...(byControl(field?.control) ?? byForm(node)),
+    ...(byControl(node.isContainer ? undefined : field?.control) ?? byForm(node)),
   }
 }
 

@@ -15,7 +15,6 @@ import { applyPlan } from '@/lib/services/runs'
 import { ComputeProject, ZONE } from './support/compute'
 import { startConsole } from './support/console'
 import { absent, groupManifest, templateManifest } from './support/node-group-specs'
-import { addMember } from './support/members'
 
 let app, google, author, reviewer, operator
 const group = (spec, name?) => groupManifest(google.id, spec, name)
@@ -28,9 +27,9 @@ const FOUR_EYES = { name: 'four eyes', when: 'true', effect: 'approve' }
 
 beforeAll(async () => {
   app = await startConsole()
-  author = await addMember(app, 'approver', 'author')
-  reviewer = await addMember(app, 'approver')
-  operator = await addMember(app, 'operator')
+  author = await app.addMember('approver')
+  reviewer = await app.addMember('approver')
+  operator = await app.addMember('operator')
 })
 beforeEach(async () => {
   await inForce([])

@@ -7,9 +7,9 @@ const KEPT_MS = 24 * 3_600_000
 const PARTS = ['address', 'edits', 'picks', 'timeouts']
 
 /** Storage may be switched off or full. The form then works, without outlasting a reload. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
+function withStorage<Result>(work: (storage: Storage) => Result): Result | undefined {
   try {
-    return use(localStorage)
+    return work(localStorage)
   } catch {
     return undefined
   }

@@ -23,7 +23,7 @@ export class Fleet {
     readonly sites: readonly Site[],
     earlier?: Fleet,
   ) {
-    this.#indexes = earlier ? earlier.#indexes : new Map()
+    this.#indexes = earlier ? earlier.#indexes : new Map<string | undefined, ResourceIndex>()
   }
 
   #keep<Value>(key: string, make: () => Value): Value {
