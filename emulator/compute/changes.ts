@@ -111,8 +111,13 @@ function failureOf({ reason, message, httpCode }: ApiError): OperationFailure {
   return { code: OPERATION_CODES.get(reason) ?? reason.replace(/[A-Z]/g, '_$&').toUpperCase(), message, httpCode }
 }
 
+const ARRANGED_HTTP_CODES = new Map([
+  ['QUOTA_EXCEEDED', 403],
+  ['RESOURCE_IN_USE_BY_ANOTHER_RESOURCE', 400],
+])
+
 function arrangedFailure({ code, message }: NonNullable<OperationFate['failure']>): OperationFailure {
-  return { code, message, httpCode: code === 'QUOTA_EXCEEDED' ? 403 : 503 }
+  return { code, message, httpCode: ARRANGED_HTTP_CODES.get(code) ?? 503 }
 }
 
 /** The resource can be read from the first answer on, as `CREATING`, and is gone again if the operation fails. */

@@ -28,6 +28,8 @@ import {
 
 export interface Network extends Resource {
   autoCreateSubnetworks: boolean
+  routingConfig: { routingMode: string; bgpBestPathSelectionMode?: string }
+  networkFirewallPolicyEnforcementOrder?: unknown
   subnetworks?: string[]
 }
 
@@ -60,7 +62,12 @@ const subnetworkBody = z.strictObject({
   ...keptAsSent('purpose', 'role', 'stackType', 'ipv6AccessType', 'logConfig', 'enableFlowLogs'),
 })
 
-const SUBNETWORK_DEFAULTS = { privateIpGoogleAccess: false, purpose: 'PRIVATE', stackType: 'IPV4_ONLY' }
+const SUBNETWORK_DEFAULTS = {
+  privateIpGoogleAccess: false,
+  privateIpv6GoogleAccess: 'DISABLE_GOOGLE_ACCESS',
+  purpose: 'PRIVATE',
+  stackType: 'IPV4_ONLY',
+}
 
 /** Emptied when the network is deleted. */
 const defaultNetworkOf = defineSlice<Network[]>('compute.defaultNetwork', (project) => [
@@ -83,7 +90,12 @@ export const NETWORKS: Collection<Network> = {
       ...automatic.map((region) => linkTo(project, 'regions', region, 'subnetworks', network.name)),
       ...customSubnetworks(project, network).map(({ selfLink }) => selfLink),
     ]
-    return { ...network, subnetworks: unlessEmpty(subnetworks) }
+    return {
+      networkFirewallPolicyEnforcementOrder: 'AFTER_CLASSIC_FIREWALL',
+      ...network,
+      routingConfig: { bgpBestPathSelectionMode: 'LEGACY', ...network.routingConfig },
+      subnetworks: unlessEmpty(subnetworks),
+    }
   },
 }
 
@@ -105,6 +117,7 @@ export const SUBNETWORKS: Collection<Subnetwork> = {
         network: selfLink,
         ipCidrRange: `${prefix}.0/20`,
         gatewayAddress: `${prefix}.1`,
+        fingerprint: fingerprintOf([id, scope]),
       }))
   },
 }
