@@ -3,7 +3,11 @@ import { startEmulator } from '@/emulator'
 import { OWNER } from '@/lib/auth/authenticate'
 import { startRuntime } from '@/lib/runtime/start'
 import { createPlan } from '@/lib/services/plans'
+import { requestReview } from '@/lib/services/reviews'
+import { setRules } from '@/lib/services/rules'
 import { applyPlan, watchRun } from '@/lib/services/runs'
+import { createToken } from '@/lib/services/tokens'
+import { addWebhook } from '@/lib/services/webhooks'
 import { completeSettings, readSettings } from '@/lib/settings'
 import { writeBackup } from '@/lib/store/backup/dump'
 
@@ -12,7 +16,7 @@ function template(name: string): object {
   return { resources: [{ kind: 'NodeTemplate', project: 'sample-project', location: 'us-central1', name, spec }] }
 }
 
-/** A backup of a console that has been used: a finished run, then a scheduled one, and a preview. */
+/** A backup of a console that has been used: a finished run, then a scheduled one, a preview, a review and settings. */
 export async function writeSampleRecords(path: string): Promise<void> {
   const emulator = await startEmulator({ port: 0, demo: false, operationMs: 0 })
   const env = {
@@ -27,6 +31,10 @@ export async function writeSampleRecords(path: string): Promise<void> {
     for await (const state of watchRun(runtime, OWNER, id, runtime.stopping)) void state
     await applyPlan(runtime, OWNER, await plan('scheduled'), { startAt: new Date(Date.now() + 3_600_000) })
     await plan('previewed')
+    await requestReview(runtime, OWNER, await plan('reviewed'), 'A sample note')
+    await setRules(runtime, OWNER, { rules: [{ name: 'sample', when: 'true', effect: 'warn' }], freezes: [] })
+    await createToken(runtime, OWNER, { name: 'sample', member: 'viewer@example.com' })
+    await addWebhook(runtime, OWNER, { name: 'sample', url: `${emulator.url}/hook`, events: ['drift.found'] })
     await writeBackup(runtime.store, runtime.settings.targetKey, path)
   } finally {
     await runtime.stop()

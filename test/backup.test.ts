@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { readRun } from '@/lib/engine/run/view'
+import { checkAuditChain } from '@/lib/governance/audit'
 import { openStore } from '@/lib/store'
 import { writeBackup } from '@/lib/store/backup/dump'
 import { restoreBackup } from '@/lib/store/backup/restore'
@@ -11,7 +12,10 @@ import type { Connection } from '@/lib/store/connection'
 import { appliedMigrations } from '@/lib/store/migrate'
 import { MIGRATIONS } from '@/lib/store/migrations'
 import { findPlan } from '@/lib/store/plans'
+import { selectReviews } from '@/lib/store/reviews'
+import { loadRulebook } from '@/lib/store/rulebooks'
 import { selectRuns } from '@/lib/store/runs'
+import { selectWebhooks } from '@/lib/store/webhooks'
 import { writeSampleRecords } from '@/scripts/sample-records'
 import { releasedCount, RELEASES_FOLDER, unreleasedSql } from '@/scripts/schema-versions'
 import { ADMIN_TOKEN, startConsole } from './support/console'
@@ -69,6 +73,10 @@ describe.each(['embedded', 'postgres'])('on %s', (type) => {
         steps: [{ status: 'skipped' }],
       })
       expect((await findPlan(store, finished.planId)).changes).toMatchObject([{ action: 'create', name: 'finished' }])
+      expect(await selectReviews(store, {}, { offset: 0, limit: 9 })).toMatchObject([{ status: 'pending' }])
+      expect((await loadRulebook(store)).rules).toMatchObject([{ name: 'sample' }])
+      expect(await selectWebhooks(store)).toMatchObject([{ settings: { name: 'sample' } }])
+      expect(await checkAuditChain(store)).toMatchObject({ intact: true, head: expect.any(String) })
     },
   )
 })
