@@ -148,7 +148,7 @@ test("disks are attached and detached from the policy's page", async ({ page, pr
   expect(await policiesOn(compute, regional)).toEqual(['nightly'])
 
   await page.goto(url)
-  await expect(page.getByRole('row', { name: /replicated/ })).toContainText('200 GB')
+  await expect(page.getByRole('row', { name: /^replicated/ })).toContainText('200 GB')
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Detach ledger' }).click()
   await applyAndVerify(page)

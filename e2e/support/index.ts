@@ -34,6 +34,14 @@ export async function signInToDemo(page: Page, role: Role = 'admin'): Promise<vo
   await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
 }
 
+/** Fills with the page's uncaught errors and its breaches of the content security policy. */
+function errorsOf(page: Page): string[] {
+  const errors: string[] = []
+  page.on('pageerror', (error) => errors.push(`${page.url()}: ${error.message}`))
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))
+  return errors
+}
+
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from its first parameter. */
 /** `page` is signed in as the demo's admin. An uncaught error or a breach of its security policy fails the test. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
@@ -52,22 +60,22 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   baseURL: ({ server }, use) => use(server.url),
   storageState: ({ signedIn }, use) => use(signedIn),
   page: async ({ page }, use) => {
-    const errors: string[] = []
-    page.on('pageerror', (error) => errors.push(`${page.url()}: ${error.message}`))
-    page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()))
+    const errors = errorsOf(page)
     await use(page)
     expect(errors).toEqual([])
   },
   signInAs: async ({ browser, server }, use) => {
-    const pages: Page[] = []
+    const opened: { page: Page; errors: string[] }[] = []
     await use(async (role, url = server.url) => {
-      const page = await browser.newPage({ storageState: SIGNED_OUT, baseURL: url })
-      pages.push(page)
+      // axe needs a context that it can open further pages in.
+      const page = await (await browser.newContext({ storageState: SIGNED_OUT, baseURL: url })).newPage()
+      opened.push({ page, errors: errorsOf(page) })
       await page.goto('/sign-in')
       await signInToDemo(page, role)
       return page
     })
-    for (const page of pages) await page.close()
+    for (const { page } of opened) await page.context().close()
+    expect(opened.flatMap(({ errors }) => errors)).toEqual([])
   },
   cloud: ({ server }, use) => use(TestEmulator.at(server.emulatorUrl)),
   api: ({ server }, use) => use(new ConsoleApi(server)),
