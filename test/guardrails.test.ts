@@ -216,7 +216,7 @@ describe('a scheduled run', () => {
 
   test('cannot start in the past', async () => {
     await refused(
-      applyPlan(app.runtime, author, (await app.plan(group({ size: 2 }))).id, { startAt: inSeconds(-60) }),
+      applyPlan(app.runtime, author, (await app.plan(group({ size: 2 }))).id, { startAt: inSeconds(-3600) }),
       'invalid',
     )
   })

@@ -67,7 +67,7 @@ export async function readPlanInput(request: PlanRequest, cloud: Cloud): Promise
   return {
     manifests: [...resources.map((manifest) => ({ manifest })), ...reading.manifests, ...terraform.manifests],
     problems: [...problems, ...reading.problems, ...terraform.problems],
-    warnings: terraform.warnings,
+    warnings: [...reading.warnings, ...terraform.warnings],
     actions,
     defaults,
     asOf,

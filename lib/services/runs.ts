@@ -37,10 +37,12 @@ export interface RunQuery extends Paging {
 }
 
 const MOST_DAYS_AHEAD = 90
+/** A start this far back means now: the form counts in minutes, and clocks differ. */
+const GRACE_MS = 60_000
 
 function assertSchedulable(startAt: Date | undefined): void {
-  const daysAhead = startAt && (startAt.getTime() - Date.now()) / 86_400_000
-  if (daysAhead === undefined || (daysAhead > 0 && daysAhead <= MOST_DAYS_AHEAD)) return
+  const aheadMs = startAt ? startAt.getTime() - Date.now() : 0
+  if (aheadMs > -GRACE_MS && aheadMs <= MOST_DAYS_AHEAD * 86_400_000) return
   throw invalid([
     { path: 'startAt', message: `Choose a start in the future, at most ${MOST_DAYS_AHEAD} days from now.` },
   ])

@@ -53,6 +53,10 @@ test.each([
   expect(problems).toEqual([{ file: name, line: expect.any(Number), message: expect.stringMatching(message) }])
 })
 
+test('a file with nothing in it gets a warning', () => {
+  expect(read('# to come\n')).toMatchObject({ problems: [], warnings: [{ file: 'a.yaml' }] })
+})
+
 test('nesting at the limit is read', () => {
   expect(read('['.repeat(64) + '1' + ']'.repeat(64)).problems).toEqual([])
 })

@@ -78,6 +78,7 @@ function readFile({ name: file, content }: TextFile, values: YamlValues, reading
       }
       if (reading.manifests.length + found.length > MAX_RESOURCES) throw new YamlFault(TOO_MANY_RESOURCES, 0)
     }
+    if (found.length === 0) reading.warnings.push({ message: 'This file holds no manifest.', file })
     reading.manifests = reading.manifests.concat(found)
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error
@@ -87,7 +88,7 @@ function readFile({ name: file, content }: TextFile, values: YamlValues, reading
 
 /** Reads YAML and JSON files: one manifest, a list of them, or several documents. */
 export function readManifestFiles(files: readonly TextFile[]): FileReading {
-  const reading: FileReading = { manifests: [], problems: [] }
+  const reading: FileReading = { manifests: [], problems: [], warnings: [] }
   const values = new YamlValues()
   for (const file of files) readFile(file, values, reading)
   return reading

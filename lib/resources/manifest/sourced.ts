@@ -15,4 +15,5 @@ export interface SourcedManifest {
 export interface FileReading {
   manifests: SourcedManifest[]
   problems: Problem[]
+  warnings: Problem[]
 }
