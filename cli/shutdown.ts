@@ -1,7 +1,19 @@
+import type { Server } from 'node:http'
 import { messageOf } from '@/lib/common/errors'
 
 /** Runs are journalled, so cutting a slow stop short loses nothing. */
 const PATIENCE_MS = 8_000
+const LAST_REQUESTS_MS = 2_000
+
+/** Takes no new request, and gives those under way a moment to finish. */
+export async function drain(server: Server): Promise<void> {
+  const closed = new Promise((resolve) => server.close(resolve))
+  const sweep = setInterval(() => server.closeIdleConnections(), 20)
+  const deadline = setTimeout(() => server.closeAllConnections(), LAST_REQUESTS_MS)
+  await closed
+  clearInterval(sweep)
+  clearTimeout(deadline)
+}
 
 /** On SIGTERM or Ctrl-C, stops and exits. */
 export function stopOnSignal(stop: () => Promise<void>): void {

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { AppError } from '@/lib/common/errors'
 import type { Settings } from '@/lib/settings'
 import { explainListenFailure } from '../listen-failure'
+import { drain } from '../shutdown'
 import { refusalOf, setTrustedHeaders } from './guard'
 import { safetyHeaders } from './safety-headers'
 
@@ -11,7 +12,6 @@ export type App = (request: IncomingMessage, response: ServerResponse) => Promis
 
 /** Longer than common load balancers keep an idle connection, so that they are the ones to close it. */
 const KEEP_ALIVE_MS = 650_000
-const LAST_REQUESTS_MS = 2_000
 
 /** The HTTP server. It listens before the app is loaded, so that a taken port is known at once. */
 export class FrontDoor {
@@ -37,14 +37,8 @@ export class FrontDoor {
     this.#app = app
   }
 
-  /** Takes no new request, and gives those under way a moment to finish. */
-  async close(): Promise<void> {
-    const closed = new Promise((resolve) => this.#server.close(resolve))
-    const sweep = setInterval(() => this.#server.closeIdleConnections(), 20)
-    const deadline = setTimeout(() => this.#server.closeAllConnections(), LAST_REQUESTS_MS)
-    await closed
-    clearInterval(sweep)
-    clearTimeout(deadline)
+  close(): Promise<void> {
+    return drain(this.#server)
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
