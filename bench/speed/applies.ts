@@ -47,13 +47,16 @@ async function operationEnd({ cloud }: Rig, subject: Subject, project: string): 
 }
 
 /** By the page's own clock, which is this machine's. The words come only after the read-back. */
-async function shownAt(page: Page): Promise<number> {
-  const moment = await page.waitForFunction(
-    "document.body.innerText.includes('Applied and verified') && Date.now()",
-    null,
-    { timeout: 60_000 },
+function shownAt(page: Page): Promise<number> {
+  return page.evaluate(
+    () =>
+      new Promise<number>((resolve, reject) => {
+        setTimeout(reject, 60_000, new Error('The run was not shown as verified.'))
+        new MutationObserver(
+          () => document.body.innerText.includes('Applied and verified') && resolve(Date.now()),
+        ).observe(document.body, { childList: true, characterData: true, subtree: true })
+      }),
   )
-  return Number(await moment.jsonValue())
 }
 
 export async function measureNoticing(rig: Rig, page: Page): Promise<Result[]> {

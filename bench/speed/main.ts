@@ -59,8 +59,8 @@ try {
     edit: () => measureOneEdit(rig),
     notice: () => measureNoticing(rig, page),
     viewers: () => measureViewers(rig),
-    apply: () => measureApply(rig),
     large: () => measureLargePreviews(rig),
+    apply: () => measureApply(rig),
   }
   console.log(
     `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)} at the start\n`,
