@@ -1,5 +1,6 @@
 import { APIS } from '@/emulator/apis'
 import { findRoute } from '@/emulator/core/dispatch'
+import type { Json } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { ManualClock, TestEmulator } from '@/test/support/emulator'
 import { compare, type Difference } from './compare'
@@ -73,7 +74,11 @@ export async function replay(recorded: Exchange[]): Promise<Replay> {
       await arrangeFirewall(emulator, exchange, later)
       if (isPoll && textAt(answer, 'status') === 'DONE') clock.advance(OPERATION_MS)
 
-      const emulated = await emulator.raw(method, tokens.inUrl(url), tokens.inBody(body))
+      const emulated: { status: number; body: Json } = await emulator.raw(
+        method,
+        tokens.inUrl(url),
+        tokens.inBody(body),
+      )
       // Nobody waited for this one, so the recording doesn't say when it ended.
       if (operation && !later.some((other) => operationIn(other) === operation)) clock.advance(OPERATION_MS)
 
