@@ -1,11 +1,12 @@
 import type { Actor, Role } from '@/lib/common/actor'
 import { AppError, invalid, isAppError } from '@/lib/common/errors'
 import type { Review, ReviewStatus, ReviewSummary } from '@/lib/common/governance'
-import type { StoredPlan } from '@/lib/engine/planned'
+import type { Plan } from '@/lib/common/plan'
+import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
 import { assertPlanFresh } from '@/lib/engine/recheck'
 import { auditingRefusal } from '@/lib/governance/audit'
 import { addToReview, lapseReview } from '@/lib/governance/reviews'
-import { standingOf } from '@/lib/governance/standing'
+import { standingOf, type Standing } from '@/lib/governance/standing'
 import type { Runtime } from '@/lib/runtime'
 import { findReview, selectReviews } from '@/lib/store/reviews'
 import { findRunOfPlan } from '@/lib/store/runs'
@@ -28,10 +29,9 @@ export async function assertStillFresh(runtime: Runtime, actor: Actor, plan: Sto
   }
 }
 
-async function reviewOf({ store }: Runtime, plan: StoredPlan): Promise<Review> {
-  const { review, verdicts, refusal } = await standingOf(store, plan)
+function reviewOf(planId: string, { review, verdicts, refusal }: Standing): Review {
   const needsApproval = review?.status === 'pending' || verdicts.some(({ effect }) => effect === 'approve')
-  return { planId: plan.id, status: review?.status ?? undefined, events: review?.events ?? [], needsApproval, refusal }
+  return { planId, status: review?.status ?? undefined, events: review?.events ?? [], needsApproval, refusal }
 }
 
 function checkedText(text: string | undefined, path: string, required?: string): string | undefined {
@@ -53,7 +53,7 @@ function actOnPlan(
     const plan = await loadPlan(runtime, actor, planId)
     extras.projects = plan.projects
     await act(plan)
-    return reviewOf(runtime, plan)
+    return reviewOf(planId, await standingOf(runtime.store, plan))
   })
 }
 
@@ -64,15 +64,26 @@ async function assertNotStarted({ store }: Runtime, plan: StoredPlan): Promise<v
 }
 
 /** A review that is under way is checked against the cloud, so that nobody reads a plan that is already stale. */
-export async function getReview(runtime: Runtime, actor: Actor, planId: string): Promise<Review> {
+export async function getPlanWithReview(
+  runtime: Runtime,
+  actor: Actor,
+  planId: string,
+): Promise<{ plan: Plan; review: Review }> {
+  const { store } = runtime
   const plan = await loadPlan(runtime, actor, planId)
-  const { status } = (await findReview(runtime.store, planId)) ?? {}
-  if ((status === 'pending' || status === 'approved') && !(await findRunOfPlan(runtime.store, planId))) {
+  const [review, run] = await Promise.all([findReview(store, planId), findRunOfPlan(store, planId)])
+  if (!run && (review?.status === 'pending' || review?.status === 'approved')) {
     await assertStillFresh(runtime, actor, plan).catch((error: unknown) => {
       if (!isAppError(error)) throw error
     })
   }
-  return reviewOf(runtime, plan)
+  const standing = await standingOf(store, plan)
+  const warnings = run ? plan.warnings : [...standing.verdicts, ...plan.warnings]
+  return { plan: publicPlan({ ...plan, warnings }, run?.id), review: reviewOf(planId, standing) }
+}
+
+export async function getReview(runtime: Runtime, actor: Actor, planId: string): Promise<Review> {
+  return (await getPlanWithReview(runtime, actor, planId)).review
 }
 
 export function requestReview(runtime: Runtime, actor: Actor, planId: string, note?: string): Promise<Review> {

@@ -18,37 +18,13 @@ export interface Matches {
 const OPENINGS = { warn: 'warns about', approve: "requires another person's approval for", deny: 'denies' } as const
 
 function viewOf(change: PlannedChange): JsonObject {
-  const {
-    id,
-    kind,
-    name,
-    project,
-    location = '',
-    action,
-    disruption,
-    harm,
-    alsoDestroys,
-    forecast = {},
-    live = {},
-  } = change
-  const fields = change.fields.map((field) => ({ ...field }))
-  const calls = change.calls.map(({ http: { method, path, query, body = {} } }) => ({ method, path, query, body }))
-  const spec = change.filledIn ?? change.target ?? live
+  const { id, kind, name, project, action, disruption, harm, alsoDestroys } = change
+  const { location = '', forecast = {}, live = {} } = change
   return {
-    id,
-    kind,
-    name,
-    project,
-    location,
-    action,
-    disruption,
-    harm,
-    alsoDestroys,
-    forecast,
-    fields,
-    calls,
-    live,
-    spec,
+    ...{ id, kind, name, project, location, action, disruption, harm, alsoDestroys, forecast, live },
+    fields: change.fields.map((field) => ({ ...field })),
+    calls: change.calls.map(({ http: { method, path, query, body = {} } }) => ({ method, path, query, body })),
+    spec: change.filledIn ?? change.target ?? live,
   }
 }
 
@@ -75,21 +51,25 @@ function verdictOn(
 ): Verdict[] {
   const [first] = changes
   if (!first) return []
-  const message = `The rule ${quoted(rule.name)} ${say(
-    listed(
-      changes.map(({ name }) => name),
-      'and',
-      5,
-    ),
-  )}`
+  const names = changes.map(({ name }) => name)
+  const message = `The rule ${quoted(rule.name)} ${say(listed(names, 'and', 5))}`
   return [{ effect, rule: rule.name, message, ...(changes.length === 1 && { resource: first.id }) }]
+}
+
+let compiled = new Map<string, Condition>()
+
+/** Compiling costs far more than evaluating, so the conditions of the rules last seen are kept, by their text. */
+function withConditions(rules: readonly Rule[]): { rule: Rule; condition: Condition }[] {
+  const ready = rules.map((rule) => ({ rule, condition: compiled.get(rule.when) ?? compileCondition(rule.when) }))
+  compiled = new Map(ready.map(({ rule, condition }) => [rule.when, condition]))
+  return ready
 }
 
 /** What each rule says of a plan. A rule that fails to evaluate denies. */
 export function judgeByRules(rules: readonly Rule[], changes: readonly PlannedChange[]): Verdict[] {
   const subjects = rules.length > 0 ? subjectsOf(changes) : []
-  return rules.flatMap((rule) => {
-    const { matched, failed } = matchesOf(compileCondition(rule.when), subjects)
+  return withConditions(rules).flatMap(({ rule, condition }) => {
+    const { matched, failed } = matchesOf(condition, subjects)
     return [
       ...verdictOn(matched, rule, rule.effect, (names) =>
         `${OPENINGS[rule.effect]} ${names}. ${rule.message ?? ''}`.trim(),

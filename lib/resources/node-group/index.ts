@@ -2,6 +2,7 @@ import { google, type compute_v1 } from '@/lib/common/google'
 import { asJson } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { aggregate, computeState } from '../compute/listing'
+import { COMPUTE_TIMEOUTS_MS } from '../compute/timeouts'
 import type { Kind, Sighting } from '../model/kind'
 import { COMPUTE_NAME, makeRef, type Ref } from '../model/ref'
 import { create, remove, updates } from './calls'
@@ -10,7 +11,6 @@ import { fields } from './fields'
 import { groupParams } from './nodes'
 import { resolveSharing } from './sharing'
 
-const TWENTY_MINUTES = 20 * 60_000
 const api = google.compute.nodeGroups
 
 function sighting(ref: Ref, group: compute_v1.Schema$NodeGroup): Sighting {
@@ -35,7 +35,7 @@ export const nodeGroup: Kind = {
   },
   fields,
   starter: { size: 1 },
-  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+  timeoutsMs: COMPUTE_TIMEOUTS_MS,
 
   async read(cloud, ref) {
     const group = await cloud.one({

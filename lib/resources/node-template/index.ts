@@ -1,12 +1,12 @@
 import { google, type compute_v1 } from '@/lib/common/google'
 import { asJson } from '@/lib/common/json'
 import { aggregate, computeState } from '../compute/listing'
+import { COMPUTE_TIMEOUTS_MS } from '../compute/timeouts'
 import type { Kind, Sighting } from '../model/kind'
 import { COMPUTE_NAME, makeRef, type Ref } from '../model/ref'
 import { check, rules } from './checks'
 import { fields } from './fields'
 
-const TWENTY_MINUTES = 20 * 60_000
 const api = google.compute.nodeTemplates
 
 function scopeOf({ project, location }: Ref): { project: string; region?: string } {
@@ -42,7 +42,7 @@ export const nodeTemplate: Kind = {
       ],
     },
   ],
-  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+  timeoutsMs: COMPUTE_TIMEOUTS_MS,
 
   async read(cloud, ref) {
     const template = await cloud.one({

@@ -1,3 +1,4 @@
+import { COMPUTE_TIMEOUTS_MS } from '../compute/timeouts'
 import type { Kind } from '../model/kind'
 import { COMPUTE_NAME, makeRef } from '../model/ref'
 import { create, remove, updates } from './calls'
@@ -8,8 +9,6 @@ import { runsAfter } from './moves'
 import { presets, starter } from './presets'
 import { list, read } from './read'
 import { resolve } from './resolve'
-
-const TWENTY_MINUTES = 20 * 60_000
 
 export const resourcePolicy: Kind = {
   name: 'ResourcePolicy',
@@ -33,7 +32,7 @@ export const resourcePolicy: Kind = {
   alternatives,
   starter,
   presets,
-  timeoutsMs: { create: TWENTY_MINUTES, update: TWENTY_MINUTES, delete: TWENTY_MINUTES },
+  timeoutsMs: COMPUTE_TIMEOUTS_MS,
   read,
   list: (cloud, project) => list(cloud, project, (place, name) => makeRef(resourcePolicy, place, name)),
   resolve,

@@ -5,7 +5,7 @@ import type { Cloud } from '../model/cloud'
 import type { Listing, Sighting } from '../model/kind'
 import { lastSegment, type Place, type Ref } from '../model/ref'
 import { holdersOf } from './holders'
-import { typeOf } from './types'
+import { typeOf, type HolderType } from './types'
 
 // v1 leaves some fields out of its answers, and a replacement would then lose them.
 const api = google.computeBeta.resourcePolicies
@@ -30,10 +30,11 @@ export async function readPolicy(cloud: Cloud, place: Place, idOrName: string): 
   return policy && asJson(policy)
 }
 
-/** A policy doesn't list its users, and its type isn't known yet: both lists start now, to spare a round trip. */
-function startListingHolders(cloud: Cloud, project: string): void {
+/** A policy doesn't list its users. Their list starts now, to spare a round trip: both, while its type is unknown. */
+function startListingHolders(cloud: Cloud, project: string, likely?: HolderType): void {
   // A failure is met by whoever needs the list.
-  for (const type of ['disks', 'instances'] as const) holdersOf(cloud, project, type).catch(() => {})
+  for (const type of likely ? [likely] : (['disks', 'instances'] as const))
+    holdersOf(cloud, project, type).catch(() => {})
 }
 
 async function sighting(cloud: Cloud, ref: Ref, policy: compute_beta.Schema$ResourcePolicy): Promise<Sighting> {
@@ -44,10 +45,12 @@ async function sighting(cloud: Cloud, ref: Ref, policy: compute_beta.Schema$Reso
   return { ref, raw, spec, ...computeState(policy) }
 }
 
-export async function read(cloud: Cloud, ref: Ref): Promise<Sighting | undefined> {
-  startListingHolders(cloud, ref.project)
+/** Finding the attachments means listing the project's disks or VMs, so they are left unknown unless they are wanted. */
+export async function read(cloud: Cloud, ref: Ref, only?: JsonObject): Promise<Sighting | undefined> {
+  const needsHolders = !only || only.attachments !== undefined
+  if (needsHolders) startListingHolders(cloud, ref.project, typeOf(only)?.attaches?.to)
   const policy = await readPolicy(cloud, ref, ref.name)
-  return policy && sighting(cloud, ref, policy)
+  return policy && (needsHolders ? sighting(cloud, ref, policy) : { ref, raw: policy, ...computeState(policy) })
 }
 
 export async function list(
