@@ -53,7 +53,10 @@ export const NODE_GROUPS: Collection<NodeGroup> = {
   name: 'nodeGroups',
   kind: 'compute#nodeGroup',
   scopeTypes: ['zones'],
-  betaOnly: ['shareSettings.projects', 'shareSettings.folderMap'],
+  betaOnly: [
+    ['shareSettings', 'projects'],
+    ['shareSettings', 'folderMap'],
+  ],
 }
 
 export const RESOURCE_POLICIES: Collection<ResourcePolicy> = {
@@ -61,10 +64,10 @@ export const RESOURCE_POLICIES: Collection<ResourcePolicy> = {
   kind: 'compute#resourcePolicy',
   scopeTypes: ['regions'],
   betaOnly: [
-    'groupPlacementPolicy.maxDistance',
-    'groupPlacementPolicy.tpuTopology',
-    'groupPlacementPolicy.sliceCount',
-    'snapshotSchedulePolicy.snapshotProperties.region',
+    ['groupPlacementPolicy', 'maxDistance'],
+    ['groupPlacementPolicy', 'tpuTopology'],
+    ['groupPlacementPolicy', 'sliceCount'],
+    ['snapshotSchedulePolicy', 'snapshotProperties', 'region'],
   ],
   present: (policy, { now }) => {
     const expiry = policy.instanceSchedulePolicy?.expirationTime

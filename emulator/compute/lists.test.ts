@@ -63,6 +63,27 @@ test('pages of any size add up to the whole list', async () => {
   await fc.assert(joinsUp, { seed: 1, numRuns: 6, examples: [[65], [130]] })
 })
 
+test('an aggregated list pages across scopes in either order, filtered, and shows each write at once', async () => {
+  const regions = ['europe-west1', 'europe-west10', 'us-central1']
+  const all = regions.flatMap((region) => ['a', 'a-1', 'b'].map((name) => `${region}/${name}`))
+  const listed = async (query: string, pageToken = ''): Promise<string[]> => {
+    const page = await project.get(`aggregated/resourcePolicies?maxResults=2&${query}&pageToken=${pageToken}`)
+    const here = regions.flatMap((region) =>
+      namesIn(page.items[`regions/${region}`].resourcePolicies).map((name) => `${region}/${name}`),
+    )
+    return page.nextPageToken ? [...here, ...(await listed(query, page.nextPageToken))] : here
+  }
+  for (const [index, id] of [...all.entries()].reverse()) {
+    const [region, name] = id.split('/')
+    await project.call('POST', `regions/${region}/resourcePolicies`, { name, diskConsistencyGroupPolicy: {} })
+    expect(await listed('')).toEqual(all.slice(index))
+  }
+  expect(await listed('filter=name=b')).toEqual(regions.map((region) => `${region}/b`))
+  expect((await listed('orderBy=creationTimestamp desc')).sort()).toEqual(all)
+  await project.call('DELETE', 'regions/europe-west1/resourcePolicies/a')
+  expect(await listed('')).toEqual(all.slice(1))
+})
+
 test('a delete between two pages skips nothing', async () => {
   await addDisks()
   const { nextPageToken } = await project.get(`${ZONE}/disks?maxResults=1`)

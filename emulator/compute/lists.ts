@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { ApiError } from '../core/errors'
-import { paginate, type Page } from '../core/paging'
+import { cutPage, paginate, type Page } from '../core/paging'
 import type { Route } from '../core/route'
 import { unlessEmpty } from './fields'
 import { parseFilter } from './filter'
@@ -11,10 +11,9 @@ import {
   find,
   get,
   idOf,
+  inLinkOrder,
   linkTo,
-  listIn,
   scopeOf,
-  stored,
   type Collection,
   type Resource,
   type Scope,
@@ -37,8 +36,15 @@ interface Listed {
   insertTime?: string
 }
 
+/** Items in any order; or, so that a page costs no more than its items, those whose links follow a given one, in order. */
+type Listing<Item> = Item[] | ((after?: string) => Iterable<Item>)
+
 /** Applies `filter`, `orderBy`, `maxResults` and `pageToken`. */
-function pageOf<Item extends Listed>({ query }: ComputeCall, all: Item[]): Page<Item> {
+function pageOf<Item extends Listed>(
+  { query }: ComputeCall,
+  listing: Listing<Item>,
+  isReachable: (item: Item) => boolean = () => true,
+): Page<Item> {
   const size = query.get('maxResults') ?? '0'
   if (!/^\d+$/.test(size) || Number(size) > LARGEST_PAGE) {
     throw invalid('maxResults', size, `Must be between 0 and ${LARGEST_PAGE}.`)
@@ -49,16 +55,28 @@ function pageOf<Item extends Listed>({ query }: ComputeCall, all: Item[]): Page<
   }
   const createdAt = (item: Item): string =>
     order === 'name' ? '' : new Date(item.creationTimestamp ?? item.insertTime ?? 0).toISOString()
-  return paginate(all.filter(parseFilter(query.get('filter') ?? '')), {
+  const passesFilter = parseFilter(query.get('filter') ?? '')
+  function* wanted(after?: string): Generator<Item> {
+    for (const item of Array.isArray(listing) ? listing : listing(after)) {
+      if (isReachable(item) && passesFilter(item)) yield item
+    }
+  }
+  const paging = {
     size: Number(size) || LARGEST_PAGE,
     token: query.get('pageToken'),
-    keyOf: (item) => createdAt(item) + (item.selfLink ?? item.name),
+    keyOf: (item: Item) => createdAt(item) + (item.selfLink ?? item.name),
     descending: order !== 'name',
-  })
+  }
+  return Array.isArray(listing) || paging.descending ? paginate([...wanted()], paging) : cutPage(wanted, paging)
 }
 
-export function listAnswer<Item extends Listed>(call: ComputeCall, kind: string, path: string, all: Item[]): object {
-  const { items, nextPageToken } = pageOf(call, all)
+export function listAnswer<Item extends Listed>(
+  call: ComputeCall,
+  kind: string,
+  path: string,
+  listing: Listing<Item>,
+): object {
+  const { items, nextPageToken } = pageOf(call, listing)
   const selfLink = linkTo(call.project, call.scope, path)
   return { kind, id: idOf({ selfLink }), items: unlessEmpty(items), nextPageToken, selfLink }
 }
@@ -66,16 +84,20 @@ export function listAnswer<Item extends Listed>(call: ComputeCall, kind: string,
 export function aggregatedAnswer(
   call: ComputeCall,
   { name, kind, scopeTypes }: Pick<Collection<Resource>, 'name' | 'kind' | 'scopeTypes'>,
-  all: Resource[],
+  listing: Listing<Resource>,
 ): object {
   const unreachables = scopeTypes.includes('zones') ? call.unreachableZones().map((zone) => `zones/${zone}`) : []
   const isDated = !call.isBeta && Boolean(call.header('x-goog-api-version') ?? call.query.get('$apiVersion'))
   if (unreachables.length > 0 && !isDated && !isTrue(call, 'returnPartialSuccess')) {
     throw new ApiError('UNAVAILABLE', `The scope '${unreachables[0]}' is currently unreachable.`)
   }
-  const page = pageOf(call, unreachables.length > 0 ? all.filter((item) => !unreachables.includes(scopeOf(item))) : all)
+  const page = pageOf(call, listing, (item) => unreachables.length === 0 || !unreachables.includes(scopeOf(item)))
   const found = new Map<Scope, Resource[]>()
-  for (const item of page.items) found.set(scopeOf(item), [...(found.get(scopeOf(item)) ?? []), item])
+  for (const item of page.items) {
+    const scope = scopeOf(item)
+    if (!found.has(scope)) found.set(scope, [])
+    found.get(scope)?.push(item)
+  }
 
   const shownTypes: ScopeType[] = isTrue(call, 'includeAllScopes') ? ['global', 'regions', 'zones'] : scopeTypes
   const entries = shownTypes
@@ -107,21 +129,23 @@ function isTrue({ query }: ComputeCall, parameter: string): boolean {
 export function readRoutes<Item extends Resource>(collection: Collection<Item>): Route[] {
   const { name, kind, scopeTypes } = collection
   const mayList = { permissions: [`${name}.list`] }
-  const shown = (call: ComputeCall, items: Item[]): Item[] => items.map((item) => present(call, collection, item))
+  const shown = (call: ComputeCall, scopes: Scope[]): Listing<Item> =>
+    function* (after) {
+      for (const item of inLinkOrder(call.project, collection, scopes, after)) yield present(call, collection, item)
+    }
   const routes = scopeTypes.flatMap((type) => [
     computeRoute('GET', type, `/${name}`, mayList, (call) =>
-      listAnswer(call, `${kind}List`, name, shown(call, listIn(call.project, collection, call.scope))),
+      listAnswer(call, `${kind}List`, name, shown(call, [call.scope])),
     ),
     computeRoute('GET', type, `/${name}/{name}`, { permissions: [`${name}.get`] }, (call) =>
       present(call, collection, get(call.project, collection, call.scope, call.name)),
     ),
   ])
   if (!scopeTypes.includes('zones') && !scopeTypes.includes('regions')) return routes
-  const aggregated = computeRoute('GET', 'project', `/aggregated/${name}`, mayList, (call) => {
-    const scopes = scopeTypes.flatMap((type) => SCOPES[type])
-    const builtIn = scopes.flatMap((scope) => collection.builtIn?.(call.project, scope) ?? [])
-    return aggregatedAnswer(call, collection, shown(call, [...stored(call.project, collection), ...builtIn]))
-  })
+  const scopes = scopeTypes.flatMap((type) => SCOPES[type])
+  const aggregated = computeRoute('GET', 'project', `/aggregated/${name}`, mayList, (call) =>
+    aggregatedAnswer(call, collection, shown(call, scopes)),
+  )
   return [...routes, aggregated]
 }
 

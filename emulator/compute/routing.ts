@@ -85,5 +85,5 @@ function betaFieldsIn(
   value: unknown,
 ): string[][] {
   if (call.isBeta) return []
-  return betaOnly.map((path) => path.split('.')).filter((path) => valueAt(value, path) !== undefined)
+  return betaOnly.filter((path) => valueAt(value, path) !== undefined)
 }

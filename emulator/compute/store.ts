@@ -33,7 +33,7 @@ export interface Collection<Item extends Resource> {
   /** Resources that exist without being stored. */
   builtIn?(project: Project, scope: Scope): Item[]
   /** Paths that v1 neither accepts nor shows. */
-  betaOnly?: string[]
+  betaOnly?: string[][]
   /** Adds what depends on the time or on other resources. */
   present?(item: Item, context: Context): Item
 }
@@ -43,6 +43,9 @@ const tables = defineSlice<Record<string, Record<string, Resource>>>('compute', 
 function tableOf<Item extends Resource>(project: Project, collection: Collection<Item>): Record<string, Item> {
   return (tables(project)[collection.name] ??= {}) as Record<string, Item>
 }
+
+/** Each table sorted by link, from the first list after a write until the next write. */
+const sortedTables = new WeakMap<object, Resource[]>()
 
 export function linkTo(project: Project, ...segments: string[]): string {
   return V1 + ['projects', project.id, ...segments].filter(Boolean).join('/')
@@ -90,6 +93,41 @@ export function listIn<Item extends Resource>(project: Project, collection: Coll
   return [...own, ...(collection.builtIn?.(project, scope) ?? [])]
 }
 
+/** The resources of these scopes whose links follow `after`, in order. Reading a few costs little however many there are. */
+export function* inLinkOrder<Item extends Resource>(
+  project: Project,
+  collection: Collection<Item>,
+  scopes: Scope[],
+  after = '',
+): Generator<Item> {
+  const table = tableOf(project, collection)
+  const sorted = (sortedTables.get(table) ?? Object.values(table).sort(byLink)) as Item[]
+  sortedTables.set(table, sorted)
+  const ranges = scopes.map((scope) => ({ scope, selfLink: `${linkTo(project, scope, collection.name)}/` }))
+  for (const { scope, selfLink: start } of ranges.sort(byLink)) {
+    // `~` sorts after any name.
+    const end = `${start}~`
+    if (end < after) continue
+    const items = collection.builtIn ? listIn(project, collection, scope).sort(byLink) : sorted
+    const stop = indexAfter(items, end)
+    for (let index = indexAfter(items, after > start ? after : start); index < stop; index++) yield items[index] as Item
+  }
+}
+
+function byLink(a: Pick<Resource, 'selfLink'>, b: Pick<Resource, 'selfLink'>): number {
+  return a.selfLink < b.selfLink ? -1 : 1
+}
+
+function indexAfter(sorted: Resource[], link: string): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((sorted[middle] as Resource).selfLink > link) high = middle
+    else low = middle + 1
+  }
+  return low
+}
+
 export function find<Item extends Resource>(
   project: Project,
   collection: Collection<Item>,
@@ -125,11 +163,15 @@ export function findByLink<Item extends Resource>(
 }
 
 export function put<Item extends Resource>(project: Project, collection: Collection<Item>, item: Item): Item {
-  return (tableOf(project, collection)[`${scopeOf(item)}/${item.name}`] = item)
+  const table = tableOf(project, collection)
+  sortedTables.delete(table)
+  return (table[`${scopeOf(item)}/${item.name}`] = item)
 }
 
 export function remove<Item extends Resource>(project: Project, collection: Collection<Item>, item: Item): void {
-  delete tableOf(project, collection)[`${scopeOf(item)}/${item.name}`]
+  const table = tableOf(project, collection)
+  sortedTables.delete(table)
+  delete table[`${scopeOf(item)}/${item.name}`]
 }
 
 export function requireFreeName(project: Project, collection: Collection<Resource>, item: Resource): void {

@@ -18,14 +18,27 @@ const TOKEN_PREFIX = 'after:'
 /** Sorts and cuts one page. A token holds the last key served, so writes between pages neither skip nor repeat items. */
 export function paginate<Item>(all: Item[], paging: Paging<Item>): Page<Item> {
   const follows = (a: string, b: string): boolean => (paging.descending ? a < b : a > b)
-  const after = paging.token ? lastKeyIn(paging.token) : undefined
-  const rest = all
-    .map((item) => ({ item, key: paging.keyOf(item) }))
-    .filter(({ key }) => after === undefined || follows(key, after))
-    .sort((a, b) => (follows(a.key, b.key) ? 1 : -1))
-  const items = rest.slice(0, paging.size).map(({ item }) => item)
-  if (rest.length <= paging.size) return { items }
-  return { items, nextPageToken: Buffer.from(TOKEN_PREFIX + rest[paging.size - 1]?.key).toString('base64url') }
+  const following = (after?: string): Item[] =>
+    all
+      .map((item) => ({ item, key: paging.keyOf(item) }))
+      .filter(({ key }) => after === undefined || follows(key, after))
+      .sort((a, b) => (follows(a.key, b.key) ? 1 : -1))
+      .map(({ item }) => item)
+  return cutPage(following, paging)
+}
+
+/** `following` gives the items after a key, in order. It is read no further than one item past the page. */
+export function cutPage<Item>(following: (after?: string) => Iterable<Item>, paging: Paging<Item>): Page<Item> {
+  const items: Item[] = []
+  for (const item of following(paging.token ? lastKeyIn(paging.token) : undefined)) {
+    if (items.length === paging.size) return { items, nextPageToken: tokenAfter(paging.keyOf(items.at(-1) as Item)) }
+    items.push(item)
+  }
+  return { items }
+}
+
+export function tokenAfter(key: string): string {
+  return Buffer.from(TOKEN_PREFIX + key).toString('base64url')
 }
 
 function lastKeyIn(token: string): string {

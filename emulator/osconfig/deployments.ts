@@ -1,7 +1,7 @@
 import type { Call, Context } from '../core/api'
 import { checkBody } from '../core/body'
 import { ApiError } from '../core/errors'
-import { pageRequest, paginate } from '../core/paging'
+import { pageRequest, paginate, tokenAfter } from '../core/paging'
 import type { Project } from '../core/project'
 import { route, type Route } from '../core/route'
 import { defineTask, type Task } from '../core/task'
@@ -96,9 +96,10 @@ export const deploymentRoutes: Route[] = [
   route('GET', DEPLOYMENTS, needs('list'), (call) => {
     const all = Object.values(stateOf(call.project).deployments)
     const { items } = paginate(all, { ...pageRequest(call.query, 100), keyOf: ({ id }) => id })
-    if (items.length === 0) return {}
-    // Google gives a token with every page that holds something, the last one too. `~` sorts after any id.
-    const { nextPageToken } = paginate([...items.map(({ id }) => id), '~'], { size: items.length, keyOf: String })
+    const last = items.at(-1)
+    if (!last) return {}
+    // Google gives a token with every page that holds something, the last one too.
+    const nextPageToken = tokenAfter(last.id)
     return { patchDeployments: items.map((deployment) => render(call.project, deployment)), nextPageToken }
   }),
 

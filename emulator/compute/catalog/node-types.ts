@@ -36,7 +36,7 @@ const SERIES: [string, string, ...[number, number, number][]][] = [
   ['h3', 'Intel Sapphire Rapids', [88, 352, 1]],
 ]
 
-export const NODE_TYPES: NodeType[] = SERIES.flatMap(([prefix, cpuPlatform, ...shapes]) =>
+const NODE_TYPES: NodeType[] = SERIES.flatMap(([prefix, cpuPlatform, ...shapes]) =>
   shapes.map(([guestCpus, gb, maxVms]) => {
     const name = `${prefix}-node-${guestCpus}-${gb}`
     const series = seriesOf(name)
