@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react'
 import { ConsoleProvider, type ConsoleActions } from '@/components/shell/console-context'
+import { MainRegion } from '@/components/shell/main-region'
 import { Sidebar } from '@/components/shell/sidebar'
 import { TargetBanner } from '@/components/shell/target-banner'
 import { UserMenu } from '@/components/shell/user-menu'
+import { KINDS } from '@/lib/resources/registry'
 import { requireSession } from '../_lib/session'
 import { signOutAction } from '../sign-in/actions'
 import { readOnlyReason } from './_lib/read-only'
@@ -18,11 +20,13 @@ const actions: ConsoleActions = {
   cancel: cancelAction,
 }
 
+const kinds = KINDS.map(({ name, label, slug }) => ({ name, label, slug }))
+
 export default async function ConsoleLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { runtime, actor } = await requireSession()
   const { settings } = runtime
   return (
-    <ConsoleProvider value={{ actor, readOnlyReason: readOnlyReason(actor), actions }}>
+    <ConsoleProvider value={{ actor, readOnlyReason: readOnlyReason(actor), actions, kinds }}>
       <a href="#content" className="floating fixed -top-20 left-2 px-3 py-2 focus:top-2">
         Skip to content
       </a>
@@ -30,9 +34,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
         <Sidebar items={navigationFor({ actor, settings })} footer={<UserMenu signOut={signOutAction} />} />
         <div className="min-w-0 flex-1">
           <TargetBanner target={settings.target} />
-          <main id="content" tabIndex={-1} className="outline-none">
-            {children}
-          </main>
+          <MainRegion>{children}</MainRegion>
         </div>
       </div>
     </ConsoleProvider>

@@ -1,8 +1,9 @@
 import clsx from 'clsx'
 import { TriangleAlert } from 'lucide-react'
+import Link from 'next/link'
 import { Fragment, type ReactNode } from 'react'
 import type { CalendarEntry } from '@/lib/common/calendar'
-import { ResourceLink } from '../fleet/resource-link'
+import { routes } from '@/lib/common/routes'
 import { colourOf } from './week-strip'
 
 export function EntryLine({ entry, when }: { entry: CalendarEntry; when: string }): ReactNode {
@@ -19,7 +20,13 @@ export function EntryLine({ entry, when }: { entry: CalendarEntry; when: string 
           {subjects.map(({ id, name }, index) => (
             <Fragment key={id ?? name}>
               {index > 0 && ', '}
-              {id ? <ResourceLink id={id} /> : name}
+              {id ? (
+                <Link href={routes.resource(id)} prefetch={false} className="link-quiet">
+                  {name}
+                </Link>
+              ) : (
+                name
+              )}
             </Fragment>
           ))}
           {count > subjects.length && ` and ${count - subjects.length} more`}

@@ -2,26 +2,14 @@
 
 import { ChevronDown, Download } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Failure, Outcome } from '@/lib/common/outcome'
 import { withQuery } from '@/lib/common/routes'
 import { useAction } from '../hooks/use-action'
 import { Button } from '../ui/button'
 import { FailureDialog } from '../ui/failure-dialog'
 import { Menu, MenuItem, MenuSeparator } from '../ui/menu'
+import { saveFile } from './save-file'
 
 const FORMATS = { yaml: 'YAML', json: 'JSON', terraform: 'Terraform' }
-
-/** Saves what `/api/v1` + `path` answers. A plain link would save a refusal as if it were the file. */
-export async function saveFile(path: string): Promise<Outcome<void>> {
-  const response = await fetch(`/api/v1${path}`)
-  if (!response.ok) return { failure: ((await response.json()) as { error: Failure }).error }
-  const link = document.createElement('a')
-  link.download = /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? ''
-  link.href = URL.createObjectURL(await response.blob())
-  link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
-  return { value: undefined }
-}
 
 export function DownloadButton({ path, children }: { path: string; children: ReactNode }): ReactNode {
   const { run, pending, failure, reset } = useAction()

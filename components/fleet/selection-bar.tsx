@@ -12,7 +12,7 @@ import { PlanButton } from '../plan/plan-button'
 import { Button } from '../ui/button'
 import { FailureDialog } from '../ui/failure-dialog'
 import { BulkEditDialog, type BulkEditAction } from './bulk-edit'
-import { useSelection } from './selection'
+import type { Selection } from './selection'
 
 type Query = Record<string, string | undefined>
 
@@ -24,7 +24,8 @@ async function idsMatching(query: Query, pageToken?: string): Promise<Outcome<st
   return rest.failure ? rest : { value: [...items.flatMap(({ id, deleted }) => (deleted ? [] : id)), ...rest.value] }
 }
 
-interface SelectionBarProps {
+export interface SelectionBarProps {
+  selection: Selection
   /** The list in view, and how many it holds on pages that are not. */
   query: Query
   total: number
@@ -33,8 +34,7 @@ interface SelectionBarProps {
 }
 
 /** What can be done with the chosen rows: each way gives one plan. */
-export function SelectionBar({ query, total, hasMore, edit }: SelectionBarProps): ReactNode {
-  const selection = useSelection()
+export function SelectionBar({ selection, query, total, hasMore, edit }: SelectionBarProps): ReactNode {
   const { run, pending, failure, reset } = useAction()
   const refs = [...selection.ids].flatMap((id) => refFromId(id) ?? [])
   const [first] = refs

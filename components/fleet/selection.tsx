@@ -1,31 +1,40 @@
 'use client'
 
+import dynamic from 'next/dynamic'
 import { createContext, use, useState, type ReactNode } from 'react'
 import { Checkbox } from '../ui/input'
+import type { SelectionBarProps } from './selection-bar'
 
-interface Selection {
+// Its bulk edit needs every kind's fields and controls, which weigh more than the rest of the page.
+const SelectionBar = dynamic(async () => (await import('./selection-bar')).SelectionBar, { loading: () => null })
+
+export interface Selection {
   ids: ReadonlySet<string>
   set(ids: readonly string[], isSelected: boolean): void
 }
 
 const SelectionContext = createContext<Selection>({ ids: new Set(), set() {} })
 
-export function useSelection(): Selection {
-  return use(SelectionContext)
-}
-
-/** The chosen rows of a list. They stay chosen through searches and from page to page. */
-export function SelectionProvider({ children }: { children: ReactNode }): ReactNode {
+/** A list's chosen rows, with a bar of what can be done with them. They stay chosen through searches and paging. */
+export function SelectionProvider({
+  children,
+  ...list
+}: Omit<SelectionBarProps, 'selection'> & { children: ReactNode }): ReactNode {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set())
   function set(changed: readonly string[], isSelected: boolean): void {
     const named = new Set(changed)
     setIds((before) => new Set(isSelected ? [...before, ...named] : [...before].filter((id) => !named.has(id))))
   }
-  return <SelectionContext value={{ ids, set }}>{children}</SelectionContext>
+  return (
+    <SelectionContext value={{ ids, set }}>
+      {children}
+      {ids.size > 0 && <SelectionBar {...list} selection={{ ids, set }} />}
+    </SelectionContext>
+  )
 }
 
 export function SelectRows({ ids, label }: { ids: string[]; label: string }): ReactNode {
-  const selection = useSelection()
+  const selection = use(SelectionContext)
   const count = ids.filter((id) => selection.ids.has(id)).length
   return (
     <Checkbox

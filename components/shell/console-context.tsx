@@ -5,6 +5,7 @@ import { createContext, use, useState, type ReactNode } from 'react'
 import type { Actor } from '@/lib/common/actor'
 import type { Outcome, Wire } from '@/lib/common/outcome'
 import type { Plan, PlanRequest } from '@/lib/common/plan'
+import type { Kind } from '@/lib/resources/model/kind'
 
 /** The server actions that shared components call. They live in `app/`, which components don't import. */
 export interface ConsoleActions {
@@ -22,6 +23,8 @@ interface Console {
   /** Why this person can't change anything, if so: a button's `disabledReason`. */
   readOnlyReason?: string
   actions: ConsoleActions
+  /** In place of the registry, which would add every schema and its libraries to each page's scripts. */
+  kinds: Pick<Kind, 'name' | 'label' | 'slug'>[]
 }
 
 const ConsoleContext = createContext<Console | undefined>(undefined)

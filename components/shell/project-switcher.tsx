@@ -1,7 +1,7 @@
 'use client'
 
 import { Command } from 'cmdk'
-import { Check, ChevronsUpDown } from 'lucide-react'
+import { Check, ChevronsUpDown, Folder } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { useState, type ReactNode } from 'react'
 import { PROJECT_ID } from '@/lib/resources/model/ref'
@@ -18,11 +18,10 @@ export function ProjectSwitcher({ project, onChoose }: ProjectSwitcherProps): Re
   const [open, setOpen] = useState(false)
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger className="flex w-full items-center gap-2 rounded-md border bg-surface px-2.5 py-1.5 text-left shadow-xs hover:border-line-strong">
-        <span className="min-w-0 flex-1">
-          <span className="block text-xs text-muted">Project</span>{' '}
-          <span className="block truncate font-medium">{project ?? 'All projects'}</span>
-        </span>
+      <Popover.Trigger className="flex h-8 w-full shrink-0 items-center gap-2.5 rounded-md border bg-surface px-2.25 text-left shadow-xs hover:border-line-strong">
+        <Folder className="text-muted" />
+        <span className="sr-only">Project</span>{' '}
+        <span className="flex-1 truncate font-medium">{project ?? 'All projects'}</span>
         <ChevronsUpDown className="size-3.5 text-muted" />
       </Popover.Trigger>
       <Popover.Content aria-label="Choose a project" align="start" sideOffset={4} className="floating w-72">

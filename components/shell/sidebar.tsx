@@ -7,6 +7,7 @@ import { usePathname, useRouter, useSearchParams } from 'next/navigation'
 import { useState, type ReactNode } from 'react'
 import { routes, withQuery } from '@/lib/common/routes'
 import { Button } from '../ui/button'
+import { LinkProgress } from '../ui/link-progress'
 import { Logo } from '../ui/logo'
 import { CommandPalette } from './command-palette'
 import { ProjectSwitcher } from './project-switcher'
@@ -18,6 +19,8 @@ export interface NavItem {
   icon: ReactNode
   /** Items of one group stand together under its name. */
   group?: string
+  /** The name of the kind that it lists. */
+  kind?: string
   /** A pattern for further paths that belong to this item, such as a kind's resources. */
   alsoAt?: string
 }
@@ -68,12 +71,12 @@ export function Sidebar({ items, footer }: SidebarProps): ReactNode {
           {unfolded ? <X /> : <Menu />}
         </Button>
       </div>
-      <div className={clsx('min-h-0 flex-1 flex-col gap-2 px-2.5 pb-2.5 lg:flex', unfolded ? 'flex' : 'hidden')}>
+      <div className={clsx('min-h-0 flex-1 flex-col gap-1.5 px-2.5 pb-2 lg:flex', unfolded ? 'flex' : 'hidden')}>
         <ProjectSwitcher project={project} onChoose={chooseProject} />
         <CommandPalette pages={items} />
-        <nav aria-label="Main" className="flex flex-1 flex-col gap-4 overflow-y-auto py-1">
+        <nav aria-label="Main" className="flex flex-1 flex-col gap-3 overflow-y-auto border-b pb-1.5">
           {[...new Set(items.map((item) => item.group))].map((group) => (
-            <div key={group ?? ''} className="flex flex-col gap-px">
+            <div key={group ?? ''} className="flex flex-col">
               {group && <p className="px-2.5 pb-1 text-xs text-muted">{group}</p>}
               {items
                 .filter((item) => item.group === group)
@@ -83,10 +86,11 @@ export function Sidebar({ items, footer }: SidebarProps): ReactNode {
                     href={withQuery(item.href, { project })}
                     aria-current={item === current ? 'page' : undefined}
                     onClick={fold}
-                    className="flex h-8 items-center gap-2.5 rounded-md px-2.5 -outline-offset-2 hover:bg-line/50 aria-[current]:bg-line/70 aria-[current]:font-semibold [&>svg]:text-muted aria-[current]:[&>svg]:text-accent"
+                    className="nav-item [&>svg]:text-muted aria-[current]:[&>svg]:text-accent"
                   >
                     {item.icon}
                     {item.label}
+                    <LinkProgress />
                   </Link>
                 ))}
             </div>

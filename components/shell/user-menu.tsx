@@ -38,7 +38,10 @@ export function UserMenu({ signOut }: { signOut(): Promise<void> }): ReactNode {
     <Menu
       align="start"
       trigger={
-        <button type="button" className="flex w-full items-center gap-2 rounded-md p-1.5 text-left hover:bg-sunken">
+        <button
+          type="button"
+          className="flex w-full items-center gap-2 rounded-md px-1.5 py-1 text-left hover:bg-line/50"
+        >
           <span
             aria-hidden
             className="grid size-7 shrink-0 place-items-center rounded-full border bg-surface text-xs font-semibold uppercase"

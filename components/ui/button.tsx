@@ -3,6 +3,7 @@
 import clsx from 'clsx'
 import Link from 'next/link'
 import type { ComponentProps, ReactNode } from 'react'
+import { LinkProgress } from './link-progress'
 import { Spinner } from './spinner'
 import { Tooltip } from './tooltip'
 
@@ -67,12 +68,19 @@ export function ButtonAnchor({
 }
 
 export function ButtonLink(props: ButtonLook & ComponentProps<typeof Link>): ReactNode {
-  const { variant, size, className, disabledReason, ...link } = props
+  const { variant, size, className, disabledReason, children, ...link } = props
   const look = { variant, size, className }
-  if (!disabledReason) return <Link {...link} className={classesOf(look)} />
+  if (!disabledReason) {
+    return (
+      <Link {...link} className={classesOf(look)}>
+        {children}
+        <LinkProgress />
+      </Link>
+    )
+  }
   return (
     <Button {...look} disabledReason={disabledReason} aria-label={link['aria-label']}>
-      {link.children}
+      {children}
     </Button>
   )
 }

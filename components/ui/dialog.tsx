@@ -3,7 +3,8 @@
 import clsx from 'clsx'
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { useRef, type ReactElement, type ReactNode } from 'react'
+import { useFocusReturn } from '../hooks/use-focus-return'
 import { Button } from './button'
 
 interface DialogProps {
@@ -18,12 +19,18 @@ interface DialogProps {
 }
 
 export function Dialog({ title, description, trigger, open, onOpenChange, wide, children }: DialogProps): ReactNode {
+  const focusReturn = useFocusReturn()
+  const content = useRef<HTMLDivElement>(null)
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim p-4 sm:pt-[12vh]">
           <Radix.Content
+            ref={content}
+            {...focusReturn}
+            // A stray click must not throw away what was typed.
+            onInteractOutside={(event) => content.current?.querySelector('input, textarea') && event.preventDefault()}
             {...(!description && { 'aria-describedby': undefined })}
             className={clsx(
               'relative mx-auto rounded-xl border bg-surface p-5 shadow-float outline-none',

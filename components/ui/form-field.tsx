@@ -23,7 +23,7 @@ export interface Messages {
   warnings?: readonly string[]
 }
 
-export function FieldMessages({ problems = [], warnings = [] }: Messages): ReactNode {
+function FieldMessages({ problems = [], warnings = [] }: Messages): ReactNode {
   const lines = [
     ...problems.map((text) => ({ text, Icon: CircleAlert, word: 'Problem', colour: 'text-danger' })),
     ...warnings.map((text) => ({ text, Icon: TriangleAlert, word: 'Warning', colour: 'text-warn' })),

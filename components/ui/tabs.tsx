@@ -3,8 +3,9 @@
 import Link from 'next/link'
 import { Tabs as Radix } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { LinkProgress } from './link-progress'
 
-const BAR = 'flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]'
+const BAR = 'flex gap-4 sm:gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]'
 const TAB =
   'flex h-9 items-center gap-1.5 border-b-2 border-transparent font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink ' +
   'aria-selected:border-ink aria-selected:text-ink aria-[current]:border-ink aria-[current]:text-ink'
@@ -40,6 +41,7 @@ export function LinkTabs({ label, tabs }: LinkTabsProps): ReactNode {
       {tabs.map((tab) => (
         <Link key={tab.href} href={tab.href} aria-current={tab.current ? 'page' : undefined} className={TAB}>
           {tab.label}
+          <LinkProgress />
         </Link>
       ))}
     </nav>

@@ -3,7 +3,6 @@ import type { ReactNode } from 'react'
 import { ExportMenu } from '@/components/fleet/download'
 import { ListFilters, type Filter } from '@/components/fleet/list-filters'
 import { SelectionProvider } from '@/components/fleet/selection'
-import { SelectionBar } from '@/components/fleet/selection-bar'
 import { ButtonLink } from '@/components/ui/button'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Page, PageHeader } from '@/components/ui/page'
@@ -109,7 +108,13 @@ export async function ResourceList({ kind, searchParams, action }: ResourceListP
         actions={actions}
       />
       <Gaps {...page} />
-      <SelectionProvider key={`${kind?.name} ${project}`}>
+      <SelectionProvider
+        key={`${kind?.name} ${project}`}
+        query={query}
+        total={page.total}
+        hasMore={page.total > page.items.length}
+        edit={bulkEditAction}
+      >
         <div className="flex flex-col gap-3">
           <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
             <ListFilters searchLabel={`Search ${many}`} filters={filtersOf(kind, page)} />
@@ -137,7 +142,6 @@ export async function ResourceList({ kind, searchParams, action }: ResourceListP
             />
           </div>
         </div>
-        <SelectionBar query={query} total={page.total} hasMore={page.total > page.items.length} edit={bulkEditAction} />
       </SelectionProvider>
     </Page>
   )

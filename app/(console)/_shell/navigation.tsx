@@ -57,6 +57,7 @@ const ITEMS: (NavItem & { shownTo?(viewer: Viewer): boolean })[] = [
   { group: 'Resources', label: 'All resources', href: routes.resources(), icon: <List /> },
   ...KINDS.map((kind) => ({
     group: 'Resources',
+    kind: kind.name,
     label: kind.plural,
     href: routes.list(kind),
     icon: kindIcon(kind),

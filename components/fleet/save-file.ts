@@ -1,0 +1,13 @@
+import type { Failure, Outcome } from '@/lib/common/outcome'
+
+/** Saves what `/api/v1` + `path` answers. A plain link would save a refusal as if it were the file. */
+export async function saveFile(path: string): Promise<Outcome<void>> {
+  const response = await fetch(`/api/v1${path}`)
+  if (!response.ok) return { failure: ((await response.json()) as { error: Failure }).error }
+  const link = document.createElement('a')
+  link.download = /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? ''
+  link.href = URL.createObjectURL(await response.blob())
+  link.click()
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+  return { value: undefined }
+}

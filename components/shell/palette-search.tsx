@@ -1,0 +1,143 @@
+'use client'
+
+import { keepPreviousData } from '@tanstack/react-query'
+import { Command } from 'cmdk'
+import { Plus, Search } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { useState, type ReactNode } from 'react'
+import { toWire } from '@/lib/common/outcome'
+import { routes, withQuery } from '@/lib/common/routes'
+import type { ResourceItem, ResourcePage } from '@/lib/services/resource-list'
+import { saveFile } from '../fleet/save-file'
+import { useAction } from '../hooks/use-action'
+import { useApi } from '../hooks/use-api'
+import { useDebounced } from '../hooks/use-debounced'
+import { FailureNotice } from '../ui/failure'
+import { Spinner } from '../ui/spinner'
+import { useConsole } from './console-context'
+import { commandsFor, parseTyped, type PaletteCommand } from './palette-commands'
+import type { NavItem } from './sidebar'
+import { useProject } from './use-project'
+
+const TYPING_PAUSE_MS = 120
+
+export function PaletteSearch({ pages, close }: { pages: NavItem[]; close(): void }): ReactNode {
+  const [router, project] = [useRouter(), useProject()]
+  const { actions, readOnlyReason, kinds } = useConsole()
+  const { run, pending, failure } = useAction()
+  const [typed, setTyped] = useState('')
+  const { verb, search } = parseTyped(typed)
+  const q = useDebounced(search, TYPING_PAUSE_MS)
+  const isSearching = search !== '' || verb !== undefined
+  const found = useApi<ResourcePage>(withQuery('/resources', { q, pageSize: verb ? '100' : '8' }), {
+    enabled: isSearching,
+    placeholderData: keepPreviousData,
+  })
+  const isCurrent = !isSearching || (q === search && !found.isPlaceholderData && !found.isPending)
+  const items = (isSearching && found.data?.items) || []
+
+  const matching = (commands: PaletteCommand[]): PaletteCommand[] =>
+    commands.filter(({ label }) =>
+      typed
+        .toLowerCase()
+        .split(/\s+/)
+        .every((word) => label.toLowerCase().includes(word)),
+    )
+  const iconOf = (item: ResourceItem): ReactNode => pages.find(({ kind }) => kind === item.kind)?.icon
+  const placeOf = (item: ResourceItem): string =>
+    [kinds.find(({ name }) => name === item.kind)?.label, item.project, item.parent ?? item.location]
+      .filter(Boolean)
+      .join(' · ')
+  const actingOn = (item: ResourceItem): PaletteCommand[] =>
+    commandsFor(item, !readOnlyReason, verb).map((command) => ({ ...command, hint: placeOf(item) }))
+  const groups: Record<string, PaletteCommand[]> = {
+    'Go to': matching(pages.map(({ label, icon, href }) => ({ label, icon, href: withQuery(href, { project }) }))),
+    Resources: verb
+      ? []
+      : items.map((item) => ({
+          label: item.name,
+          icon: iconOf(item),
+          hint: placeOf(item),
+          href: routes.resource(item.id),
+        })),
+    Actions: (verb ? items : items.slice(0, 1)).flatMap(actingOn).slice(0, 12),
+    Create: readOnlyReason
+      ? []
+      : matching(
+          kinds.map((kind) => ({
+            label: `New ${kind.label.toLowerCase()}`,
+            icon: <Plus />,
+            href: routes.create(kind, { project }),
+          })),
+        ),
+  }
+
+  function go(href: string): void {
+    router.push(href)
+    close()
+  }
+
+  function perform({ href, request, download }: PaletteCommand): void {
+    if (href) go(href)
+    if (download) run(() => saveFile(download), close)
+    if (request)
+      run(
+        () => actions.plan(toWire(request)),
+        (id) => go(routes.plan(id)),
+      )
+  }
+
+  const shown = Object.entries(groups).filter(([, commands]) => commands.length > 0)
+  const values = shown.flatMap(([, commands]) => commands.map(({ label, hint }) => `${label} ${hint}`))
+  // cmdk picks the first item as the text changes, which is before the resources arrive.
+  const [picked, setPicked] = useState({ among: '', value: '' })
+  const among = values.join()
+  return (
+    <Command
+      label="Search or run a command"
+      shouldFilter={false}
+      loop
+      value={picked.among === among ? picked.value : values[0]}
+      onValueChange={(value) => setPicked({ among, value })}
+    >
+      <div className="flex items-center gap-2.5 border-b px-4 text-muted">
+        {pending || !isCurrent ? <Spinner /> : <Search />}
+        <Command.Input
+          value={typed}
+          onValueChange={setTyped}
+          placeholder="A resource, a page, or an action like “edit payments”"
+          className="h-12 min-w-0 flex-1 text-[1rem] text-ink outline-none placeholder:text-muted sm:text-base"
+        />
+      </div>
+      <Command.List label="Results" aria-busy={!isCurrent} className="max-h-[min(26rem,60dvh)] overflow-y-auto p-1.5">
+        {shown.map(([heading, commands]) => (
+          <Command.Group
+            key={heading}
+            heading={<span className="block px-2 pt-2 pb-1 text-xs text-muted">{heading}</span>}
+          >
+            {commands.map((command) => (
+              <Command.Item
+                key={`${command.label} ${command.hint}`}
+                value={`${command.label} ${command.hint}`}
+                onSelect={() => perform(command)}
+                className="floating-item gap-2.5 [&>svg]:text-muted"
+              >
+                {command.icon}
+                <span className="min-w-0 wrap-anywhere">{command.label}</span>{' '}
+                <span className="ml-auto truncate text-xs text-muted">{command.hint}</span>
+              </Command.Item>
+            ))}
+          </Command.Group>
+        ))}
+      </Command.List>
+      {shown.length === 0 && isCurrent && (
+        <p className="px-4 pt-3 pb-6 text-center text-muted">{found.error?.message ?? 'Nothing matches.'}</p>
+      )}
+      {failure && (
+        <div className="p-2">
+          <FailureNotice failure={failure} />
+        </div>
+      )}
+    </Command>
+  )
+}
