@@ -3,6 +3,7 @@ import { AppError, invalid } from '@/lib/common/errors'
 import { needsConfirmation, type Plan } from '@/lib/common/plan'
 import { hasEnded, type Run, type RunStatus, type RunSummary } from '@/lib/common/run'
 import { listed } from '@/lib/common/words'
+import { inputOf } from '@/lib/engine/plan/input-of'
 import type { StoredPlan } from '@/lib/engine/planned'
 import { remainderOf } from '@/lib/engine/run/remainder'
 import { followRun, readRun } from '@/lib/engine/run/view'
@@ -19,7 +20,7 @@ import {
 } from '@/lib/store/runs'
 import { requireAccess, visibleProjects } from './access'
 import { numberFromToken, pageSizeOf, type Paging } from './paging'
-import { createPlan, loadPlan } from './plans'
+import { loadPlan, planInput } from './plans'
 import { assertStillFresh } from './reviews'
 
 export interface ApplyOptions {
@@ -34,6 +35,8 @@ export interface RunQuery extends Paging {
   /** A resource's id. */
   resource?: string
   status?: RunStatus
+  /** Only runs since then with a resource on which no later run has succeeded. */
+  unresolvedSince?: Date
 }
 
 const MOST_DAYS_AHEAD = 90
@@ -108,12 +111,12 @@ export async function getRun(runtime: Runtime, actor: Actor, id: string): Promis
 export async function listRuns(
   runtime: Runtime,
   actor: Actor,
-  { project, resource, status, ...paging }: RunQuery = {},
+  { project, resource, status, unresolvedSince, ...paging }: RunQuery = {},
 ): Promise<{ items: RunSummary[]; nextPageToken?: string }> {
   requireAccess(runtime, actor, 'viewer', project ? [project] : [])
   const [size, before] = [pageSizeOf(paging), numberFromToken(paging)]
   const within = visibleProjects(runtime, actor)
-  const rows = await selectRuns(runtime.store, { within, project, resource, status, before }, size + 1)
+  const rows = await selectRuns(runtime.store, { within, project, resource, status, unresolvedSince, before }, size + 1)
   const page = rows.slice(0, size)
   return { items: page.map(runSummary), nextPageToken: rows.length > size ? String(page.at(-1)?.position) : undefined }
 }
@@ -151,9 +154,9 @@ export async function* watchRun(runtime: Runtime, actor: Actor, id: string, sign
 export async function planRemainder(runtime: Runtime, actor: Actor, runId: string): Promise<Plan> {
   const run = await loadRun(runtime, actor, runId, 'operator')
   if (!hasEnded(run.status)) throw new AppError('conflict', 'The run is still going. Wait for its end, or cancel it.')
-  const request = remainderOf(await loadPlan(runtime, actor, run.planId), await readJournal(runtime.store, run.id))
-  if (request.resources.length + request.actions.length === 0) {
+  const remainder = remainderOf(await loadPlan(runtime, actor, run.planId), await readJournal(runtime.store, run.id))
+  if (remainder.intents.length + remainder.actions.length === 0) {
     throw new AppError('conflict', 'Nothing is left to plan: Google received every call of this run.')
   }
-  return createPlan(runtime, actor, request)
+  return planInput(runtime, actor, inputOf(remainder))
 }
