@@ -25,7 +25,8 @@ export function stableJson(value: unknown): string {
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || stableJson(a) === stableJson(b)
+  if (a === b) return true
+  return (typeof a !== 'string' || typeof b !== 'string') && stableJson(a) === stableJson(b)
 }
 
 function unordered(value: unknown): unknown {

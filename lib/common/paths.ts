@@ -42,16 +42,22 @@ export function objectsAt(root: Json | undefined, path: string): JsonObject[] {
   return listAt(root, path).filter(isObject)
 }
 
-/** A copy with `value` at the path. `undefined` removes the key and creates no parents. */
+/** With `value` at the path; `root` is never changed. `undefined` removes the key and creates no parents. */
 export function withValue(root: JsonObject, path: string, value: Json | undefined): JsonObject {
-  const [key = '', ...rest] = path.split('.')
-  const child = own(root, key)
+  return withValueAt(root, path.split('.'), value)
+}
+
+function withValueAt(root: JsonObject, [key = '', ...rest]: string[], value: Json | undefined): JsonObject {
+  if (value === undefined && !Object.hasOwn(root, key)) return root
   if (rest.length > 0) {
+    const child = own(root, key)
     if (value === undefined && !isObject(child)) return root
-    return { ...root, [key]: withValue(isObject(child) ? child : {}, rest.join('.'), value) }
+    const changed = withValueAt(isObject(child) ? child : {}, rest, value)
+    return changed === child ? root : { ...root, [key]: changed }
   }
   if (value !== undefined) return { ...root, [key]: value }
-  return Object.fromEntries(Object.entries(root).filter(([name]) => name !== key))
+  const { [key]: removed, ...others } = root
+  return others
 }
 
 export function without(root: JsonObject, ...paths: string[]): JsonObject {

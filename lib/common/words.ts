@@ -1,6 +1,11 @@
+/** `20,000`. Not `toLocaleString`, whose first call loads the locale's data: a tenth of a whole `plumbline plan`. */
+export function withCommas(count: number): string {
+  return String(count).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',')
+}
+
 /** `3 nodes`, `1 node`. */
 export function counted(count: number, singular: string, plural: string = `${singular}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`
+  return `${withCommas(count)} ${count === 1 ? singular : plural}`
 }
 
 /** `a, b and c`; past `limit`, `a, b and 7 more`. */

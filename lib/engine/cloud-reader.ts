@@ -4,10 +4,8 @@ import type { Gcp } from '@/lib/gcp'
 import { isNotFound } from '@/lib/gcp/errors'
 import { projectOf } from '@/lib/gcp/requests'
 import type { Cloud, OneOf } from '@/lib/resources/model/cloud'
-import { lastSegment } from '@/lib/resources/model/ref'
+import { ListSearch, type Named } from './list-search'
 
-/** From this many resources of one list, listing takes fewer calls than is worth its size. */
-const LIST_FROM = 6
 const CATALOG_LIFETIME_MS = 5 * 60_000
 
 interface Cached {
@@ -23,11 +21,11 @@ function keyOf({ api, method, params }: GoogleRequest): string {
 
 class CloudReader implements Cloud {
   private readonly answers = new Map<string, Promise<unknown>>()
-  private readonly waiting = new Map<string, { names: Set<string>; turn: Promise<void> }>()
+  private readonly searches = new Map<string, unknown>()
 
   constructor(
     private readonly gcp: Gcp,
-    private readonly permit?: (project: string) => void,
+    private readonly options: { permit?: (project: string) => void; lists: boolean },
   ) {}
 
   private once<Answer>(key: string, load: () => Promise<Answer>): Promise<Answer> {
@@ -37,7 +35,7 @@ class CloudReader implements Cloud {
 
   private checkPermitted(request: GoogleRequest): void {
     const project = projectOf(request)
-    if (project) this.permit?.(project)
+    if (project) this.options.permit?.(project)
   }
 
   private async send<Answer>(request: GoogleRequest<Answer>): Promise<Answer | undefined> {
@@ -54,15 +52,19 @@ class CloudReader implements Cloud {
     return this.once(`get ${keyOf(request)}`, () => this.send(request))
   }
 
+  /** The page that follows `previous`, or the first. */
+  private async page<Page>(request: GoogleRequest<Page>, previous?: Page): Promise<Page | undefined> {
+    if (previous === undefined) return this.get(request)
+    const pageToken = isObject(previous) ? previous.nextPageToken : undefined
+    if (!pageToken) return undefined
+    const next = { ...request, params: { ...request.params, pageToken } }
+    return this.once(`get ${keyOf(next)}`, () => this.gcp.read(next))
+  }
+
   pages<Page>(request: GoogleRequest<Page>): Promise<Page[]> {
     return this.once(`pages ${keyOf(request)}`, async () => {
       const pages: Page[] = []
-      let page = await this.send(request)
-      while (page !== undefined) {
-        pages.push(page)
-        const pageToken = isObject(page) ? page.nextPageToken : undefined
-        page = pageToken ? await this.gcp.read({ ...request, params: { ...request.params, pageToken } }) : undefined
-      }
+      for (let page = await this.page(request); page; page = await this.page(request, page)) pages.push(page)
       return pages
     })
   }
@@ -81,39 +83,23 @@ class CloudReader implements Cloud {
     return cache.get(key)?.pages as Promise<Page[]>
   }
 
-  async one<Item extends { name?: string | null }, Page>({
-    get,
-    list,
-    itemsOf,
-    name,
-  }: OneOf<Item, Page>): Promise<Item | undefined> {
-    const key = `items ${keyOf(list)}`
-    // Those asked for in the same turn of the event loop are counted together.
-    const batch = this.waiting.get(key) ?? {
-      names: new Set<string>(),
-      turn: new Promise((resolve) => setImmediate(resolve)),
-    }
-    this.waiting.set(key, batch)
-    batch.names.add(name)
-    await batch.turn
-    if (batch.names.size < LIST_FROM) return this.get(get)
-
-    const { items, isPartial } = await this.once(key, async () => {
-      const pages = await this.pages(list)
-      const named = pages
-        .flatMap((page) => itemsOf(page) ?? [])
-        .map((item) => [lastSegment(item.name ?? ''), item] as const)
-      return {
-        items: new Map(named),
-        isPartial: pages.some((page) => isObject(page) && (page.missingZones ?? page.unreachables)),
-      }
-    })
-    // Missing from a partial list is unknown, not absent.
-    return items.get(name) ?? (isPartial ? this.get(get) : undefined)
+  one<Item extends Named, Page>({ get, list, itemsOf, name }: OneOf<Item, Page>): Promise<Item | undefined> {
+    if (!this.options.lists) return this.get(get)
+    const key = keyOf(list)
+    const search =
+      (this.searches.get(key) as ListSearch<Item, Page> | undefined) ??
+      new ListSearch<Item, Page>((previous) => this.page(list, previous), itemsOf)
+    this.searches.set(key, search)
+    return search.find(name, () => this.get(get))
   }
 }
 
 /** A fresh view of the cloud, for one plan or one page. `permit` throws for a project that may not be read. */
 export function cloudReader(gcp: Gcp, permit?: (project: string) => void): Cloud {
-  return new CloudReader(gcp, permit)
+  return new CloudReader(gcp, { permit, lists: true })
+}
+
+/** A fresh view for unrelated readers, none of whom should wait for a long list because the others came too. */
+export function sharedCloudReader(gcp: Gcp): Cloud {
+  return new CloudReader(gcp, { lists: false })
 }

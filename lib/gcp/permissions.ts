@@ -17,5 +17,5 @@ export function permissionsFor({ api, method }: GoogleRequest): string[] {
   if (api === 'osconfig') return [`osconfig.${collection}.${OSCONFIG_VERBS[verb] ?? verb}`]
   // Pools and operations have no write permissions of their own.
   const isWholeCluster = collection === 'clusters' && (verb === 'create' || verb === 'delete')
-  return api === 'container' ? [`container.clusters.${isWholeCluster ? verb : 'update'}`] : []
+  return api.startsWith('container') ? [`container.clusters.${isWholeCluster ? verb : 'update'}`] : []
 }

@@ -1,4 +1,5 @@
-import { and, arrayContained, arrayContains, asc, desc, eq, gt, gte, lt, sql } from 'drizzle-orm'
+import { and, arrayContains, asc, desc, eq, gt, gte, lt, sql } from 'drizzle-orm'
+import { onlyAbout } from './conditions'
 import type { Connection } from './connection'
 import { audit } from './schema/governance'
 
@@ -35,8 +36,7 @@ export function selectAudit(store: Connection, filter: AuditFilter, limit: numbe
     from && gte(audit.at, from),
     to && lt(audit.at, to),
     within && sql`cardinality(${audit.projects}) > 0`,
-    // Drizzle refuses an empty list, and no project has an empty id.
-    within && within !== true ? arrayContained(audit.projects, ['', ...within]) : undefined,
+    within && within !== true ? onlyAbout(audit.projects, within) : undefined,
     before === undefined ? undefined : lt(audit.position, before),
   ]
   return store.db

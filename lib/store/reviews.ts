@@ -1,5 +1,6 @@
-import { and, arrayContained, arrayContains, desc, eq, isNotNull, isNull } from 'drizzle-orm'
+import { and, arrayContains, desc, eq, isNotNull, isNull } from 'drizzle-orm'
 import type { ReviewStatus, ReviewSummary } from '@/lib/common/governance'
+import { onlyAbout } from './conditions'
 import type { Connection } from './connection'
 import { reviews } from './schema/governance'
 import { runs } from './schema/runs'
@@ -31,8 +32,7 @@ export async function selectReviews(
   const { planId, title, author, projects, updatedAt } = reviews
   const conditions = [
     status ? and(eq(reviews.status, status), isNull(runs.id)) : isNotNull(reviews.status),
-    // Drizzle refuses an empty list, and no project has an empty id.
-    within && arrayContained(projects, ['', ...within]),
+    within && onlyAbout(projects, within),
     project ? arrayContains(projects, [project]) : undefined,
   ]
   const rows = await store.db

@@ -1,20 +1,8 @@
-import {
-  and,
-  arrayContained,
-  arrayContains,
-  count,
-  desc,
-  eq,
-  gt,
-  inArray,
-  isNotNull,
-  isNull,
-  lt,
-  sql,
-} from 'drizzle-orm'
+import { and, arrayContains, count, desc, eq, gt, inArray, isNotNull, isNull, lt, sql } from 'drizzle-orm'
 import type { RunError, RunStatus, RunSummary } from '@/lib/common/run'
 import type { JournalStep } from '@/lib/engine/run/journal-step'
 import { inBatches } from './batches'
+import { onlyAbout } from './conditions'
 import type { Connection } from './connection'
 import { locks, runResources, runs, steps } from './schema/runs'
 
@@ -131,8 +119,7 @@ export function selectRuns(store: Connection, filter: RunFilter, limit: number):
       store.db.select({ id: runResources.runId }).from(runResources).where(eq(runResources.resourceId, id)),
     )
   const conditions = [
-    // Drizzle refuses an empty list, and no project has an empty id.
-    within && arrayContained(runs.projects, ['', ...within]),
+    within && onlyAbout(runs.projects, within),
     project ? arrayContains(runs.projects, [project]) : undefined,
     resource ? touching(resource) : undefined,
     status && eq(runs.status, status),

@@ -1,3 +1,4 @@
+import type { JsonObject } from '@/lib/common/json'
 import { quoted } from '@/lib/common/words'
 import { isGoogleError } from '@/lib/gcp/errors'
 import { locationsOf } from '@/lib/resources/compute/locations'
@@ -14,9 +15,9 @@ export interface Found {
   isPlaced: boolean
 }
 
-export async function readLive(cloud: Cloud, ref: Ref): Promise<LiveResource | undefined> {
+export async function readLive(cloud: Cloud, ref: Ref, only?: JsonObject): Promise<LiveResource | undefined> {
   const kind = kindNamed(ref.kind)
-  const sighting = await kind.read(cloud, ref)
+  const sighting = await kind.read(cloud, ref, only)
   return sighting && observe(kind, sighting)
 }
 

@@ -47,11 +47,12 @@ export async function findEffect(
 export async function inferEffect(
   gcp: Gcp,
   plan: PlanBody,
-  { source, calls }: PlannedChange,
+  { source, action, calls }: PlannedChange,
   call: PlannedCall,
 ): Promise<boolean | undefined> {
   if (!('intent' in source)) return undefined
-  const left = (await buildChange(gcp, await redraft(sessionWithin(gcp, plan), source.intent))).calls
+  const draft = await redraft(await sessionWithin(gcp, plan), source.intent, action)
+  const left = (await buildChange(gcp, draft)).calls
   const index = calls.indexOf(call)
   if (sameCalls(calls.slice(index + 1), left)) return true
   return sameCalls(calls.slice(index), left) ? false : undefined

@@ -1,10 +1,11 @@
+import type { ChangeAction } from '@/lib/common/plan'
 import type { Gcp } from '@/lib/gcp'
-import { cloudReader } from '../cloud-reader'
 import { Remarks } from '../plan/diagnostics'
 import { draftChange, type Draft } from '../plan/draft'
 import { readLive } from '../plan/look-up'
 import { PeerBook, Session } from '../plan/session'
 import type { Intent, PlanBody } from '../planned'
+import { nextView } from './next-view'
 
 const books = new WeakMap<PlanBody, PeerBook>()
 
@@ -20,15 +21,13 @@ function plannedPeers(plan: PlanBody): PeerBook {
 }
 
 /** A fresh view of the cloud, in which the rest of the plan is as it was planned. */
-export function sessionWithin(gcp: Gcp, plan: PlanBody): Session {
-  return new Session(cloudReader(gcp), new Date(plan.asOf ?? Date.now()), plan.generated, plannedPeers(plan))
+export async function sessionWithin(gcp: Gcp, plan: PlanBody): Promise<Session> {
+  return new Session(await nextView(gcp), new Date(plan.asOf ?? Date.now()), plan.generated, plannedPeers(plan))
 }
 
-export async function redraft(session: Session, intent: Intent): Promise<Draft> {
-  return draftChange(
-    session,
-    intent,
-    { live: await readLive(session.cloud, intent.ref), isPlaced: true },
-    new Remarks(),
-  )
+/** `planned` is what the plan does to the resource. One that destroys nothing depends only on the fields that it names. */
+export async function redraft(session: Session, intent: Intent, planned: ChangeAction): Promise<Draft> {
+  const only = planned === 'create' || planned === 'update' ? intent.wanted : undefined
+  const live = await readLive(session.cloud, intent.ref, only)
+  return draftChange(session, intent, { live, isPlaced: true }, new Remarks())
 }

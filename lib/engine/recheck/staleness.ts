@@ -72,14 +72,14 @@ export async function assertPlanFresh(gcp: Gcp, plan: PlanBody): Promise<void> {
 
 /** The same for one change, just before its first write, when those that it depends on are done. */
 export async function assertChangeFresh(gcp: Gcp, plan: PlanBody, change: PlannedChange): Promise<void> {
-  const session = sessionWithin(gcp, plan)
+  const session = await sessionWithin(gcp, plan)
   const { source } = change
   let remarks = new Remarks()
   let now: PlannedChange | undefined
   if ('action' in source) {
     now = await planAction(gcp, session, source.action, remarks)
   } else {
-    const draft = await redraft(session, source.intent)
+    const draft = await redraft(session, source.intent, change.action)
     remarks = draft.remarks
     // What forbids a delete may have appeared while earlier changes ran, and a replacement can't be taken back.
     if (change.action === 'replace' && draft.context.action === 'replace') await draft.kind.check?.(draft.context)

@@ -56,12 +56,14 @@ async function leftOverInside(outer: Session, draft: Draft, plan: PlanBody): Pro
 /** Reads a changed resource back. Says how it differs from the plan, or nothing when planning again would give no change. */
 export async function verifyChange(gcp: Gcp, plan: PlanBody, change: PlannedChange): Promise<string | undefined> {
   if (!('intent' in change.source)) return undefined
-  const session = sessionWithin(gcp, plan)
-  const draft = await redraft(session, change.source.intent)
+  const session = await sessionWithin(gcp, plan)
+  const draft = await redraft(session, change.source.intent, change.action)
   const { live } = draft.context
   const isNew = change.action === 'create' || change.action === 'replace'
   const whole =
-    change.action === 'replace' ? await redraft(session, { ...change.source.intent, wanted: change.target }) : draft
+    change.action === 'replace'
+      ? await redraft(session, { ...change.source.intent, wanted: change.target }, 'replace')
+      : draft
   const faults = new Set([
     ...leftOver(draft),
     ...(isNew && live?.health === 'failed' ? [`its status is ${live.status}`] : []),

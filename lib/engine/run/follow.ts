@@ -10,7 +10,7 @@ import { Patience, patiently } from './patience'
 /** A new operation can be unknown for a moment. After this many misses in a row it has vanished. */
 const MISSES = 3
 
-export function markDone(step: ActiveStep): void {
+function markDone(step: ActiveStep): void {
   step.update({ dispatch: { stage: 'done' }, waitingFor: undefined })
 }
 

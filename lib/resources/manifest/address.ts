@@ -1,6 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
 import type { PlanDefaults } from '@/lib/common/plan'
 import { listed, quoted } from '@/lib/common/words'
+import { SILENT } from '../model/compare'
 import type { Kind, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import { isRegion, isZone, makeRef, PROJECT_ID, regionOf, type Identity, type NameRule, type Ref } from '../model/ref'
@@ -138,6 +139,6 @@ export function readAddress(kind: Kind, manifest: JsonObject, defaults: PlanDefa
 export function checkedRef(id: string): Ref | undefined {
   const kind = refFromId(id)?.kind
   if (!kind) return undefined
-  const { ref, hasName } = readAddress(kindNamed(kind), { id }, {}, { problem() {}, warn() {} })
+  const { ref, hasName } = readAddress(kindNamed(kind), { id }, {}, SILENT)
   return hasName ? ref : undefined
 }

@@ -20,6 +20,8 @@ export interface CheckedManifest {
   timeoutsMs?: Timeouts
 }
 
+const ABSENT = flagSchema()
+
 function reportUnknownKeys(kind: Kind, manifest: JsonObject, report: Report): void {
   const known = [...addressKeys(kind), 'spec', 'absent', 'timeouts']
   for (const [key, value] of Object.entries(manifest)) {
@@ -36,7 +38,7 @@ function reportUnknownKeys(kind: Kind, manifest: JsonObject, report: Report): vo
 
 /** `undefined` for a resource that is to be absent. */
 function readSpec(kind: Kind, manifest: JsonObject, name: string | undefined, report: Report): JsonObject | undefined {
-  const absent = flagSchema().safeParse(manifest.absent ?? false)
+  const absent = ABSENT.safeParse(manifest.absent ?? false)
   if (!absent.success) report.problem('/absent', 'absent must be true or false.')
   if (absent.data) {
     if (manifest.spec != null) report.problem('/absent', 'absent: true stands in place of spec. Remove one of the two.')

@@ -11,11 +11,12 @@ function canonicalValue(node: SpecNode, value: Json, place: Place): Json {
 
 function canonicalParts(node: SpecNode, value: Json, place: Place): Json {
   if (node.isContainer && isObject(value)) {
-    const entries = Object.entries(value).flatMap(([key, item]) => {
+    const known: JsonObject = {}
+    for (const [key, item] of Object.entries(value)) {
       const child = node.child(key)
-      return child && !child.ignored && item !== undefined ? [[key, canonicalValue(child, item, place)] as const] : []
-    })
-    return Object.fromEntries(entries)
+      if (child && !child.ignored && item !== undefined) known[key] = canonicalValue(child, item, place)
+    }
+    return known
   }
   const hasKnownItems = node.columns ?? (!node.field && node.form === 'list')
   return hasKnownItems && Array.isArray(value)

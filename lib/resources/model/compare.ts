@@ -27,6 +27,7 @@ export interface Comparison {
   differences: Difference[]
 }
 
+/** For when only the result is wanted. */
 export const SILENT: Report = { problem() {}, warn() {} }
 
 type Differs = (node: SpecNode, before: Json | undefined, after: Json | undefined) => boolean
@@ -42,10 +43,11 @@ function leavesOf(
   const leaf = { node, governedBy, before: before ?? null, after: after ?? null }
   if (!node.isContainer) return differs(node, before, after) ? [leaf] : []
   const [from, to] = [isObject(before) ? before : {}, isObject(after) ? after : {}]
-  const leaves = [...new Set([...Object.keys(to), ...Object.keys(from)])].flatMap((key) => {
+  const leaves: Leaf[] = []
+  for (const key of Object.keys({ ...to, ...from })) {
     const child = node.child(key)
-    return child ? leavesOf(child, own(from, key), own(to, key), differs, governedBy) : []
-  })
+    if (child) leaves.push(...leavesOf(child, own(from, key), own(to, key), differs, governedBy))
+  }
   const appearsOrGoes = node.field?.presenceMatters && isObject(before) !== isObject(after)
   return leaves.length === 0 && appearsOrGoes ? [leaf] : leaves
 }

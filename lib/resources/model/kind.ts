@@ -193,7 +193,8 @@ export interface Kind {
   presets?: readonly Preset[]
   timeoutsMs: { create: number; update: number; delete: number }
 
-  read(cloud: Cloud, ref: Ref): Promise<Sighting | undefined>
+  /** Given `only`, a field that it doesn't name and that is costly to read may be left out. */
+  read(cloud: Cloud, ref: Ref, only?: JsonObject): Promise<Sighting | undefined>
   /** Every one in the project, with calls that grow with pages and not with resources. */
   list(cloud: Cloud, project: string): Promise<Listing>
 

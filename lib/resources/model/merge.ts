@@ -1,4 +1,4 @@
-import { isObject, own, type Json, type JsonObject } from '@/lib/common/json'
+import { isObject, own, sameJson, type Json, type JsonObject } from '@/lib/common/json'
 import { valueAt, without } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
 import { isGoogleKey, isZero } from './equality'
@@ -53,7 +53,7 @@ export function mergeSpec(kind: Kind, live: JsonObject, wanted: JsonObject, repo
     if (!onlyWhen || valueAt(target, path) === undefined || onlyWhen.holds(target)) continue
     // A state that Google itself holds is left as it is.
     const wasRuledOut = valueAt(live, path) !== undefined && !onlyWhen.holds(live)
-    if (wasRuledOut && JSON.stringify(valueAt(live, path)) === JSON.stringify(valueAt(target, path))) continue
+    if (wasRuledOut && sameJson(valueAt(live, path), valueAt(target, path))) continue
     if (!isZero(valueAt(wanted, path))) {
       report.problem(path, /^[a-z]/.test(onlyWhen.otherwise) ? `${label} ${onlyWhen.otherwise}` : onlyWhen.otherwise)
     }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { PGlite, type PGliteOptions, type Transaction } from '@electric-sql/pglite'
+import { PGlite, types, type PGliteOptions, type Transaction } from '@electric-sql/pglite'
 import { drizzle } from 'drizzle-orm/pglite'
 import { AppError, messageOf } from '@/lib/common/errors'
 import { lockFolder } from '@/lib/settings/folder-lock'
@@ -9,6 +9,9 @@ import manifest from '@/package.json'
 import type { Driver, Session } from './driver'
 
 const SCHEMA = 'plumbline'
+
+/** PGlite's own goes byte by byte, which takes as long as storing a plan does. */
+const SERIALIZERS = { [types.BYTEA]: (bytes: Uint8Array): string => `\\x${Buffer.from(bytes).toString('hex')}` }
 
 function sessionOf(client: PGlite | Transaction): Session {
   return {
@@ -19,7 +22,7 @@ function sessionOf(client: PGlite | Transaction): Session {
 }
 
 async function connect(options: PGliteOptions, onClose?: () => void): Promise<Driver> {
-  const lite = await PGlite.create(options)
+  const lite = await PGlite.create({ ...options, serializers: SERIALIZERS })
   await lite.exec(`set search_path to ${SCHEMA}; set timezone to 'UTC'`)
   return {
     ...sessionOf(lite),

@@ -11,7 +11,7 @@ const LISTENER_CHECK_MS = 1_000
 const IDLE_TRANSACTION_LIMIT = '10s'
 
 /** `plumbline_google`, `plumbline_emulator`, or a hash for any other endpoint. */
-export function schemaFor(targetKey: string): string {
+function schemaFor(targetKey: string): string {
   const hash = createHash('sha256').update(targetKey).digest('hex').slice(0, 16)
   return `plumbline_${/^[a-z]{1,20}$/.test(targetKey) ? targetKey : hash}`
 }
