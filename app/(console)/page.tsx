@@ -43,7 +43,7 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
     <Page>
       <PageHeader title="Home" description={scope} actions={<CacheAge readAt={overview.readAt} project={project} />} />
       <Gaps {...overview} />
-      {latest.length === 0 && <FirstChange {...view} isDemo={runtime.settings.target.type === 'emulator'} />}
+      {latest.length === 0 && runtime.settings.target.type === 'emulator' && <FirstChange {...view} />}
       <Tiles {...view} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
         <NeedsAttention {...view} />

@@ -41,8 +41,8 @@ export function ListFilters({ searchLabel, filters }: { searchLabel: string; fil
 
   const q = query.get('q') ?? ''
   return (
-    <div role="search" className="flex min-w-0 flex-1 basis-80 flex-wrap gap-2">
-      <div className="relative min-w-48 flex-1 sm:max-w-xs">
+    <div role="search" className="grid min-w-0 flex-1 basis-80 grid-cols-2 flex-wrap gap-2 sm:flex">
+      <div className="relative col-span-2 min-w-48 flex-1 sm:max-w-xs">
         <span className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted">
           {isLoading ? <Spinner /> : <Search />}
         </span>
@@ -50,7 +50,7 @@ export function ListFilters({ searchLabel, filters }: { searchLabel: string; fil
           type="search"
           aria-label={searchLabel}
           placeholder={searchLabel}
-          className="pl-8"
+          className="truncate pl-8"
           value={typed ?? q}
           onChange={({ target }) => search(target.value)}
           onBlur={() => typed === q && setTyped(undefined)}
@@ -64,6 +64,7 @@ export function ListFilters({ searchLabel, filters }: { searchLabel: string; fil
           <Select
             key={name}
             aria-label={label}
+            className="last:even:col-span-2"
             value={chosen}
             onChange={({ target }) => go({ q: typed ?? q, [name]: target.value })}
           >

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 
 interface RowProps {
-  icon: ReactNode
+  icon?: ReactNode
   title: ReactNode
   /** Quiet text after the title, such as where it is. */
   aside?: ReactNode
@@ -13,7 +13,7 @@ interface RowProps {
 export function Row({ icon, title, aside, actions, children }: RowProps): ReactNode {
   return (
     <li className="flex gap-3 px-4 py-2.5">
-      <span className="flex h-5 items-center">{icon}</span>
+      {icon && <span className="flex h-5 items-center">{icon}</span>}
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-4 gap-y-2">
         <div className="min-w-0 flex-1 basis-56 wrap-anywhere">
           <p className="flex flex-wrap items-baseline gap-x-2">

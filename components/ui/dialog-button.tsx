@@ -3,6 +3,9 @@
 import { useState, type ReactNode } from 'react'
 import type { Outcome } from '@/lib/common/outcome'
 import { useAction } from '../hooks/use-action'
+import { DraftKey, dropDraft, readDraft } from '../hooks/use-draft'
+import { useHydrated } from '../hooks/use-hydrated'
+import { useConsole } from '../shell/console-context'
 import { Button, type ButtonLook } from './button'
 import { Dialog } from './dialog'
 import { DialogForm } from './dialog-form'
@@ -12,22 +15,35 @@ interface DialogButtonProps extends ButtonLook {
   title: string
   description?: string
   wide?: boolean
+  /** Names what its form keeps with `useDraft`. If the page is left while that is unsaved, it opens again on return. */
+  draft?: string
   /** Made anew each time that the dialog opens. */
   children(close: () => void): ReactNode
 }
 
-export function DialogButton({ label, title, description, wide, children, ...look }: DialogButtonProps): ReactNode {
-  const [open, setOpen] = useState(false)
+export function DialogButton(props: DialogButtonProps): ReactNode {
+  const { label, title, description, wide, draft, children, ...look } = props
+  const { actor } = useConsole()
+  const key = draft && `plumbline-dialog:${actor.email}:${draft}`
+  const isHydrated = useHydrated()
+  const [toggled, setToggled] = useState<boolean>()
+  const open = !look.disabledReason && (toggled ?? (isHydrated && readDraft(key) !== undefined))
+
+  function toggle(next: boolean): void {
+    if (!next) dropDraft(key)
+    setToggled(next && !look.disabledReason)
+  }
+
   return (
     <Dialog
       title={title}
       description={description}
       wide={wide}
       open={open}
-      onOpenChange={(next) => setOpen(next && !look.disabledReason)}
+      onOpenChange={toggle}
       trigger={<Button {...look}>{label}</Button>}
     >
-      {children(() => setOpen(false))}
+      <DraftKey value={key}>{children(() => toggle(false))}</DraftKey>
     </Dialog>
   )
 }

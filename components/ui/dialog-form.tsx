@@ -20,6 +20,7 @@ interface DialogFormProps {
   /** The label of the button that submits. */
   action: string
   variant?: ButtonLook['variant']
+  disabledReason?: string
   pending: boolean
   failure: Failure | undefined
   /** The keys whose problems the fields show themselves. */
@@ -32,6 +33,7 @@ interface DialogFormProps {
 export function DialogForm({
   action,
   variant = 'primary',
+  disabledReason,
   pending,
   failure,
   fields = [],
@@ -51,7 +53,7 @@ export function DialogForm({
       {children}
       {failure && !isShown && <FailureNotice failure={failure} />}
       <DialogActions>
-        <Button type="submit" variant={variant} pending={pending}>
+        <Button type="submit" variant={variant} pending={pending} disabledReason={disabledReason}>
           {action}
         </Button>
       </DialogActions>

@@ -3,6 +3,7 @@ import type { ErrorCode } from '@/lib/common/errors'
 import type { Failure } from '@/lib/common/outcome'
 import type { Problem } from '@/lib/common/problem'
 import { counted } from '@/lib/common/words'
+import { Message } from './message'
 import { Notice } from './notice'
 
 const MOST_LISTED = 100
@@ -27,7 +28,7 @@ export function ProblemList({ problems }: { problems: readonly Problem[] }): Rea
     <ul className="flex max-h-80 flex-col gap-1.5 overflow-y-auto" tabIndex={problems.length > 4 ? 0 : undefined}>
       {problems.slice(0, MOST_LISTED).map((problem, index) => (
         <li key={index}>
-          {problem.message}
+          <Message text={problem.message} />
           <span className="block font-mono text-xs text-muted">{whereabouts(problem)}</span>
         </li>
       ))}
@@ -38,9 +39,10 @@ export function ProblemList({ problems }: { problems: readonly Problem[] }): Rea
 
 export function FailureNotice({ failure, actions }: { failure: Failure; actions?: ReactNode }): ReactNode {
   const title = TITLES[failure.code]
+  const message = <Message text={failure.message} />
   return (
-    <Notice tone="danger" title={title ?? failure.message} actions={actions}>
-      {title && <p>{failure.message}</p>}
+    <Notice tone="danger" title={title ?? message} actions={actions}>
+      {title && <p>{message}</p>}
       {failure.problems && <ProblemList problems={failure.problems} />}
     </Notice>
   )

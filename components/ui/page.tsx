@@ -3,10 +3,10 @@ import { ChevronRight } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 
-/** A page's column, with even gaps between its children. */
+/** A page's column, with even gaps between its children. Narrow or not, its title stands in the same place. */
 export function Page({ narrow, children }: { narrow?: boolean; children: ReactNode }): ReactNode {
   return (
-    <div className={clsx('mx-auto flex flex-col gap-5 px-4 py-6 sm:px-8', narrow ? 'max-w-4xl' : 'max-w-[84rem]')}>
+    <div className={clsx('mx-auto flex max-w-[84rem] flex-col gap-5 px-4 py-6 sm:px-8', narrow && '*:max-w-4xl')}>
       {children}
     </div>
   )

@@ -19,8 +19,8 @@ interface PanelProps {
 export function Panel({ title, description, actions, flush, className, children }: PanelProps): ReactNode {
   return (
     <section aria-label={title} className={clsx('min-w-0 rounded-lg border bg-surface', className)}>
-      <div className="flex min-h-11 flex-wrap items-center justify-between gap-x-4 gap-y-1 border-b px-4 py-2">
-        <div className="min-w-0">
+      <div className="flex min-h-11 flex-wrap items-center justify-between gap-x-4 gap-y-2 border-b px-4 py-2">
+        <div className="min-w-0 flex-1 basis-40">
           <h2 className="font-semibold">{title}</h2>
           {description && <p className="text-xs text-muted">{description}</p>}
         </div>

@@ -1,5 +1,14 @@
 import clsx from 'clsx'
-import { Ban, CircleCheck, CircleDashed, CircleX, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react'
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CirclePause,
+  CircleX,
+  LoaderCircle,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StepStatus, RunStatus } from '@/lib/common/run'
 import type { Health } from '@/lib/resources/model/kind'
@@ -34,7 +43,7 @@ export function StatusIcon({ state }: { state: State }): ReactNode {
 export function Status({ state, word = state }: { state: State; word?: string }): ReactNode {
   return (
     <span className="inline-flex items-center gap-1.5 align-top text-sm font-normal whitespace-nowrap">
-      <StatusIcon state={state} />
+      {word === 'PAUSED' ? <CirclePause className="text-muted" /> : <StatusIcon state={state} />}
       {statusInWords(word)}
     </span>
   )

@@ -7,13 +7,19 @@ interface TableProps {
   head: ReactNode
   /** `Tr` rows. */
   children: ReactNode
+  className?: string
 }
 
 /** Put it in a `Card`, or a `Panel` with `flush`. It scrolls sideways when it must. */
-export function Table({ label, head, children }: TableProps): ReactNode {
+export function Table({ label, head, children, className }: TableProps): ReactNode {
   return (
-    <div className="relative overflow-x-auto rounded-[inherit]" tabIndex={0} role="group" aria-label={label}>
-      <table aria-label={label} className="w-full text-left">
+    <div
+      className="scroll-shadows relative overflow-x-auto rounded-[inherit]"
+      tabIndex={0}
+      role="group"
+      aria-label={label}
+    >
+      <table aria-label={label} className={clsx('w-full text-left', className)}>
         <thead>
           <tr>{head}</tr>
         </thead>

@@ -64,12 +64,15 @@ function everySecond(notify: () => void): () => void {
   return () => clearInterval(timer)
 }
 
-/** Text that depends on the present moment; `undefined` while the server renders. */
-function useClockText(text: (now: number) => string): string | undefined {
-  return useSyncExternalStore(
-    everySecond,
-    () => text(Date.now()),
-    () => undefined,
+/** Text that depends on the present moment. */
+function ClockText({ text }: { text(now: number): string }): ReactNode {
+  const read = (): string => text(Date.now())
+  const shown = useSyncExternalStore(everySecond, read, read)
+  // The server's text may be a moment old, and hydration leaves it be. The key has it drawn again.
+  return (
+    <span key={String(useHydrated())} suppressHydrationWarning>
+      {shown}
+    </span>
   )
 }
 
@@ -87,20 +90,17 @@ export function Time({ at, format, zone }: { at: string; format?: TimeFormat; zo
 /** Like "5 minutes ago", with the exact time on hover. */
 export function RelativeTime({ at }: { at: string }): ReactNode {
   const exact = formatTime(at, useViewerZone())
-  const relative = useClockText((now) => formatRelative(Date.parse(at) - now))
   return (
     <time dateTime={at} title={exact} className="whitespace-nowrap" suppressHydrationWarning>
-      {relative ?? exact}
+      <ClockText text={(now) => formatRelative(Date.parse(at) - now)} />
     </time>
   )
 }
 
 /** How long something took; it counts up while `to` is unset. */
 export function Elapsed({ from, to }: { from: string; to?: string }): ReactNode {
-  const soFar = useClockText((now) => (to ? '' : formatDuration(now - Date.parse(from))))
+  const until = (end: number): string => formatDuration(end - Date.parse(from))
   return (
-    <span className="whitespace-nowrap tabular-nums">
-      {to ? formatDuration(Date.parse(to) - Date.parse(from)) : soFar}
-    </span>
+    <span className="whitespace-nowrap tabular-nums">{to ? until(Date.parse(to)) : <ClockText text={until} />}</span>
   )
 }

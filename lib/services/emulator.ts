@@ -1,15 +1,30 @@
 import type { Fault, FaultRequest } from '@/emulator/control/schemas'
-import type { Actor } from '@/lib/common/actor'
+import type { ArrangedFault } from '@/emulator/osconfig/faults'
+import type { Actor, Role } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import type { HttpCall } from '@/lib/common/google'
-import type { Json } from '@/lib/common/json'
+import { own, type Json } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
-import { quoted } from '@/lib/common/words'
+import { kindInWords } from '@/lib/common/plan-summary'
+import { listed, quoted } from '@/lib/common/words'
 import { checkedRef, projectFault } from '@/lib/resources/manifest/address'
+import { lastSegment, type Ref } from '@/lib/resources/model/ref'
 import type { Runtime } from '@/lib/runtime'
 import { requireAccess, visibleProjects } from './access'
+import { lookAtFleet } from './fleet'
+
+export interface QuotaLimit {
+  project: string
+  region: string
+  metric: string
+  limit: number
+}
+
+/** A thing that GKE does by itself. `nodeCount` is for each zone. */
+export type GkeAction = { type: 'upgrade' | 'repair' } | { type: 'autoscale'; nodeCount: number }
 
 const TIMEOUT_MS = 10_000
+const GKE_VERBS = { upgrade: 'autoUpgrade', repair: 'startOperation', autoscale: 'autoscale' }
 
 async function control<Answer>(
   { settings: { target } }: Runtime,
@@ -42,6 +57,20 @@ function requireReach(runtime: Runtime, actor: Actor, project: string | undefine
   }
 }
 
+/** The id goes into a path, and the emulator makes a project of whatever is named there. */
+function requireProject(runtime: Runtime, actor: Actor, role: Role, project: string): void {
+  requireAccess(runtime, actor, role, [project])
+  const mistake = projectFault(project)
+  if (mistake) throw new AppError('bad_request', mistake)
+}
+
+function requireResource(runtime: Runtime, actor: Actor, id: string): Ref {
+  const ref = checkedRef(id)
+  requireAccess(runtime, actor, 'operator', ref ? [ref.project] : [])
+  if (!ref) throw new AppError('bad_request', `${quoted(id)} is not a resource's id. Choose one from the list.`)
+  return ref
+}
+
 export async function listFaults(runtime: Runtime, actor: Actor): Promise<Fault[]> {
   requireAccess(runtime, actor, 'viewer')
   const visible = visibleProjects(runtime, actor)
@@ -50,9 +79,8 @@ export async function listFaults(runtime: Runtime, actor: Actor): Promise<Fault[
 }
 
 export async function arrangeFault(runtime: Runtime, actor: Actor, fault: FaultRequest): Promise<Fault> {
-  requireReach(runtime, actor, fault.project)
-  const mistake = fault.project && projectFault(fault.project)
-  if (mistake) throw new AppError('bad_request', mistake)
+  if (fault.project) requireProject(runtime, actor, 'operator', fault.project)
+  else requireReach(runtime, actor, undefined)
   return control(runtime, 'POST', 'faults', fault)
 }
 
@@ -80,8 +108,57 @@ export async function editAsColleague(
   actor: Actor,
   id: string,
 ): Promise<Pick<HttpCall, 'method' | 'path' | 'body'>> {
-  const ref = checkedRef(id)
-  requireAccess(runtime, actor, 'operator', ref ? [ref.project] : [])
-  if (!ref) throw new AppError('bad_request', `${quoted(id)} is not a resource's id. Choose one from the list.`)
+  const ref = requireResource(runtime, actor, id)
   return (await control<{ call: HttpCall }>(runtime, 'POST', 'edits', { id: ref.id })).call
+}
+
+export async function actAsGke(
+  runtime: Runtime,
+  actor: Actor,
+  id: string,
+  { type, ...body }: GkeAction,
+): Promise<void> {
+  const ref = requireResource(runtime, actor, id)
+  const kinds = type === 'autoscale' ? ['NodePool'] : ['Cluster', 'NodePool']
+  const verb = own(GKE_VERBS, type)
+  if (!verb || !kinds.includes(ref.kind)) {
+    throw new AppError(
+      'bad_request',
+      `GKE can't do that to ${ref.name}. Choose a ${listed(kinds.map(kindInWords), 'or')}.`,
+    )
+  }
+  await control(runtime, 'POST', `${ref.id}:${verb}`, body)
+}
+
+export async function setQuota(runtime: Runtime, actor: Actor, quota: QuotaLimit): Promise<void> {
+  requireProject(runtime, actor, 'operator', quota.project)
+  await control(runtime, 'PUT', 'quotas', quota)
+}
+
+export async function listPatchFaults(runtime: Runtime, actor: Actor, project: string): Promise<ArrangedFault[]> {
+  requireProject(runtime, actor, 'viewer', project)
+  return (await control<{ items: ArrangedFault[] }>(runtime, 'GET', `projects/${project}/patchFaults`)).items
+}
+
+/** The VM may be given by its name or its path. */
+export async function arrangePatchFault(
+  runtime: Runtime,
+  actor: Actor,
+  project: string,
+  fault: ArrangedFault,
+): Promise<void> {
+  requireProject(runtime, actor, 'operator', project)
+  await control(runtime, 'POST', `projects/${project}/patchFaults`, { ...fault, instance: lastSegment(fault.instance) })
+}
+
+export async function clearPatchFaults(runtime: Runtime, actor: Actor, project: string): Promise<void> {
+  requireProject(runtime, actor, 'operator', project)
+  await control(runtime, 'DELETE', `projects/${project}/patchFaults`)
+}
+
+/** Drops all that the emulator holds, and seeds the demo fleet if asked. The console's own history stays. */
+export async function resetEmulator(runtime: Runtime, actor: Actor, demo: boolean): Promise<void> {
+  requireAccess(runtime, actor, 'admin')
+  await control(runtime, 'POST', 'reset', { demo })
+  await lookAtFleet(runtime, actor, { refresh: true })
 }

@@ -14,8 +14,7 @@ const GENTLE: RuleName[] = ['group-at-maximum', 'disk-without-snapshots', 'patch
 const STEPS = ['Preview the exact calls', 'Apply, and watch it verified', 'Revert it, if you like']
 
 /** Shown on the emulator until a first change has been applied. */
-export function FirstChange({ overview: { findings }, project, isDemo }: HomeView & { isDemo: boolean }): ReactNode {
-  if (!isDemo) return null
+export function FirstChange({ overview: { findings }, project }: HomeView): ReactNode {
   const [finding] = GENTLE.flatMap((rule) =>
     findings.filter(({ first }) => first.rule === rule && first.fix).map(({ first }) => first),
   )

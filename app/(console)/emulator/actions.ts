@@ -2,8 +2,21 @@
 
 import { refresh } from 'next/cache'
 import type { FaultRequest } from '@/emulator/control/schemas'
+import type { ArrangedFault } from '@/emulator/osconfig/faults'
 import type { Outcome } from '@/lib/common/outcome'
-import { arrangeFault, clearFaults, editAsColleague, setLatency } from '@/lib/services/emulator'
+import {
+  actAsGke,
+  arrangeFault,
+  arrangePatchFault,
+  clearFaults,
+  clearPatchFaults,
+  editAsColleague,
+  resetEmulator,
+  setLatency,
+  setQuota,
+  type GkeAction,
+  type QuotaLimit,
+} from '@/lib/services/emulator'
 import { attempt } from '../../_lib/attempt'
 import { requireSession } from '../../_lib/session'
 
@@ -29,4 +42,29 @@ export async function editAsColleagueAction(id: string): Promise<Outcome<string>
       ({ method, path, body }) => `${method} ${path}\n${JSON.stringify(body ?? {}, null, 2)}`,
     ),
   )
+}
+
+export async function actAsGkeAction(id: string, action: GkeAction): Promise<Outcome<void>> {
+  const { runtime, actor } = await requireSession()
+  return attempt(actAsGke(runtime, actor, id, action))
+}
+
+export async function setQuotaAction(quota: QuotaLimit): Promise<Outcome<void>> {
+  const { runtime, actor } = await requireSession()
+  return attempt(setQuota(runtime, actor, quota))
+}
+
+export async function arrangePatchFaultAction(project: string, fault: ArrangedFault): Promise<Outcome<void>> {
+  const { runtime, actor } = await requireSession()
+  return attempt(arrangePatchFault(runtime, actor, project, fault).then(refresh))
+}
+
+export async function clearPatchFaultsAction(project: string): Promise<Outcome<void>> {
+  const { runtime, actor } = await requireSession()
+  return attempt(clearPatchFaults(runtime, actor, project).then(refresh))
+}
+
+export async function resetEmulatorAction(demo: boolean): Promise<Outcome<void>> {
+  const { runtime, actor } = await requireSession()
+  return attempt(resetEmulator(runtime, actor, demo).then(refresh))
 }

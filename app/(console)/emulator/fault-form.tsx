@@ -1,15 +1,13 @@
 'use client'
 
-import { useState, type FormEvent, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { ProjectPicker } from '@/components/form/controls/picker'
-import { useAction } from '@/components/hooks/use-action'
-import { useConsole } from '@/components/shell/console-context'
-import { Button } from '@/components/ui/button'
-import { FailureNotice } from '@/components/ui/failure'
 import { FormField } from '@/components/ui/form-field'
 import { Input, Select } from '@/components/ui/input'
 import type { FaultKind, FaultRequest } from '@/emulator/control/schemas'
+import type { Outcome } from '@/lib/common/outcome'
 import { arrangeFaultAction } from './actions'
+import { ControlForm } from './control-form'
 import { FAULT_KINDS } from './fault-kinds'
 
 const COUNTS = [
@@ -25,8 +23,6 @@ function choicesFor(kind: FaultKind): { kind: FaultKind; count: string; only: st
 }
 
 export function FaultForm({ project: chosenProject = '' }: { project?: string }): ReactNode {
-  const { readOnlyReason } = useConsole()
-  const { run, pending, failure } = useAction()
   const [project, setProject] = useState(chosenProject)
   const [choices, setChoices] = useState(choicesFor('failed-operation'))
   const { kind, count, only } = choices
@@ -34,8 +30,7 @@ export function FaultForm({ project: chosenProject = '' }: { project?: string })
   const value = setting?.scale ? Number(choices.setting) * setting.scale : choices.setting.trim()
   const settingProblem = setting && !value && `${setting.label} must be given, like ${setting.example}`
 
-  function arrange(event: FormEvent): void {
-    event.preventDefault()
+  function arrange(): Promise<Outcome<void>> {
     const fault = {
       kind,
       project: project || undefined,
@@ -44,11 +39,11 @@ export function FaultForm({ project: chosenProject = '' }: { project?: string })
       ...(setting && { [setting.key]: value }),
     }
     // The emulator checks it, and names what is wrong.
-    run(() => arrangeFaultAction(fault as FaultRequest))
+    return arrangeFaultAction(fault as FaultRequest)
   }
 
   return (
-    <form onSubmit={arrange} className="grid gap-4 sm:grid-cols-2">
+    <ControlForm action="Arrange" missing={settingProblem} send={arrange}>
       <FormField label="Failure" help={expect}>
         <Select value={kind} onChange={({ target }) => setChoices(choicesFor(target.value as FaultKind))}>
           {Object.entries(FAULT_KINDS).map(([key, { label }]) => (
@@ -84,18 +79,6 @@ export function FaultForm({ project: chosenProject = '' }: { project?: string })
           <Input value={choices.setting} onChange={({ target }) => setChoices({ ...choices, setting: target.value })} />
         </FormField>
       )}
-      <div className="col-span-full flex flex-col gap-3">
-        {failure && <FailureNotice failure={failure} />}
-        <Button
-          type="submit"
-          variant="primary"
-          className="self-start"
-          pending={pending}
-          disabledReason={readOnlyReason ?? (settingProblem || undefined)}
-        >
-          Arrange
-        </Button>
-      </div>
-    </form>
+    </ControlForm>
   )
 }

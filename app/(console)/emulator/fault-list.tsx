@@ -1,13 +1,8 @@
-'use client'
-
 import type { ReactNode } from 'react'
-import { useAction } from '@/components/hooks/use-action'
-import { useConsole } from '@/components/shell/console-context'
-import { Button } from '@/components/ui/button'
-import { FailureNotice } from '@/components/ui/failure'
+import { ActionButton } from '@/components/fleet/action-button'
+import { DataTable, type DataColumn } from '@/components/ui/data-table'
 import { Panel } from '@/components/ui/panel'
 import { AutoRefresh } from '@/components/ui/refresh'
-import { Table, Td, Th, Tr } from '@/components/ui/table'
 import type { Fault } from '@/emulator/control/schemas'
 import { asJson } from '@/lib/common/json'
 import { clearFaultsAction } from './actions'
@@ -20,49 +15,56 @@ function settingInWords(fault: Fault): string | undefined {
   return typeof value === 'string' ? value : undefined
 }
 
-export function FaultList({ faults }: { faults: Fault[] }): ReactNode {
-  const { readOnlyReason } = useConsole()
-  const { run, failure } = useAction()
+const COLUMNS: DataColumn<Fault>[] = [
+  {
+    label: 'Failure',
+    cell: (fault) => (
+      <>
+        <span className="font-medium">{FAULT_KINDS[fault.kind].label}</span>
+        <span className="block text-xs wrap-anywhere text-muted">{settingInWords(fault)}</span>
+      </>
+    ),
+  },
+  { label: 'Project', className: 'whitespace-nowrap', cell: ({ project }) => project ?? 'Every project' },
+  { label: 'Requests', cell: ({ only = 'all', method, path }) => [only, method, path].filter(Boolean).join(' · ') },
+  {
+    label: 'Struck',
+    className: 'whitespace-nowrap tabular-nums',
+    cell: ({ struck, count }) => (count ? `${struck} of ${count}` : struck),
+  },
+]
+
+export function FaultList({ faults, readOnlyReason }: { faults: Fault[]; readOnlyReason?: string }): ReactNode {
   const clearButton = (label: string, cleared: Fault[]): ReactNode => (
-    <Button
+    <ActionButton
       size="sm"
       disabledReason={readOnlyReason}
-      onClick={() => run(() => clearFaultsAction(cleared.map(({ id }) => id)))}
+      action={clearFaultsAction.bind(
+        null,
+        cleared.map(({ id }) => id),
+      )}
     >
       {label}
-    </Button>
+    </ActionButton>
   )
   return (
-    <>
-      {failure && <FailureNotice failure={failure} />}
-      <Panel title="Arranged failures" actions={faults.length > 1 && clearButton('Clear all', faults)} flush>
-        {faults.length === 0 ? (
-          <p className="p-4 text-muted">None is arranged. One that has struck as often as asked leaves this list.</p>
-        ) : (
-          <Table
+    <Panel title="Arranged failures" actions={faults.length > 1 && clearButton('Clear all', faults)} flush>
+      {faults.length === 0 ? (
+        <p className="p-4 text-muted">
+          None is arranged. One leaves this list once it has struck as often as asked, or when the emulator restarts.
+        </p>
+      ) : (
+        <>
+          <AutoRefresh />
+          <DataTable
             label="Failures"
-            head={['Failure', 'Project', 'Requests', 'Struck', 'Action'].map((label) => (
-              <Th key={label}>{label}</Th>
-            ))}
-          >
-            <AutoRefresh />
-            {faults.map((fault) => (
-              <Tr key={fault.id}>
-                <Td>
-                  <span className="font-medium">{FAULT_KINDS[fault.kind].label}</span>
-                  <span className="block text-xs text-muted">{settingInWords(fault)}</span>
-                </Td>
-                <Td className="whitespace-nowrap">{fault.project ?? 'Every project'}</Td>
-                <Td>{[fault.only ?? 'all', fault.method, fault.path].filter(Boolean).join(' · ')}</Td>
-                <Td className="whitespace-nowrap tabular-nums">
-                  {fault.count ? `${fault.struck} of ${fault.count}` : fault.struck}
-                </Td>
-                <Td>{clearButton('Clear', [fault])}</Td>
-              </Tr>
-            ))}
-          </Table>
-        )}
-      </Panel>
-    </>
+            items={faults}
+            keyOf={({ id }) => id}
+            columns={COLUMNS}
+            actions={(fault) => clearButton('Clear', [fault])}
+          />
+        </>
+      )}
+    </Panel>
   )
 }

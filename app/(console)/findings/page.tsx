@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { ResourceLink } from '@/components/fleet/resource-link'
 import { Rows } from '@/components/fleet/row'
 import { EmptyState } from '@/components/ui/empty-state'
+import { LinkProgress } from '@/components/ui/link-progress'
 import { Page, PageHeader } from '@/components/ui/page'
 import { Pager } from '@/components/ui/pager'
 import { Card, Panel } from '@/components/ui/panel'
@@ -63,10 +64,11 @@ export default async function FindingsPage({
               href={routes.findings({ project, dismissed, rule: value })}
               prefetch={false}
               aria-current={value === rule ? 'true' : undefined}
-              className="flex min-h-8 shrink-0 items-center justify-between gap-3 rounded-md px-2.5 -outline-offset-2 hover:bg-line/50 aria-[current]:bg-line/70 aria-[current]:font-semibold"
+              className="nav-item justify-between"
             >
               {label}{' '}
               <span className="text-xs font-normal text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
+              <LinkProgress />
             </Link>
           ))}
         </nav>

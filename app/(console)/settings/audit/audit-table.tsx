@@ -1,7 +1,7 @@
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { Badge } from '@/components/ui/badge'
-import { Table, Td, Th, Tr } from '@/components/ui/table'
+import { DataTable, type DataColumn } from '@/components/ui/data-table'
 import { Time } from '@/components/ui/time'
 import type { AuditEntry } from '@/lib/common/governance'
 import { textAt } from '@/lib/common/paths'
@@ -19,42 +19,43 @@ function Target({ entry: { target, detail } }: { entry: AuditEntry }): ReactNode
 
 function Detail({ entry: { detail } }: { entry: AuditEntry }): ReactNode {
   const words = textAt(detail, 'text') ?? textAt(detail, 'message') ?? textAt(detail, 'error.message')
-  if (words) return <p className="text-xs text-muted">{words}</p>
+  if (words) return <p className="w-full text-xs text-muted">{words}</p>
   if (!detail || detail.title) return null
   return (
-    <details className="text-xs text-muted">
+    <details className="text-xs text-muted open:w-full">
       <summary className="w-fit cursor-pointer py-1">Details</summary>
       <pre className="font-mono whitespace-pre-wrap">{JSON.stringify(detail, null, 2)}</pre>
     </details>
   )
 }
 
+const COLUMNS: DataColumn<AuditEntry>[] = [
+  { label: 'When', className: 'text-muted', cell: ({ at }) => <Time at={at} /> },
+  {
+    label: 'Who',
+    cell: ({ actor, issuedBy }) => (
+      <>
+        {actor}
+        {issuedBy && <p className="text-xs text-muted">with a token issued by {issuedBy}</p>}
+      </>
+    ),
+  },
+  {
+    label: 'Action',
+    cell: ({ action }) => <Badge tone={/\.(refused|failed)$/.test(action) ? 'danger' : 'neutral'}>{action}</Badge>,
+  },
+  {
+    label: 'Target',
+    className: 'wrap-anywhere sm:w-1/2 sm:min-w-64',
+    cell: (entry) => (
+      <div className="flex flex-wrap items-baseline gap-x-3">
+        <Target entry={entry} />
+        <Detail entry={entry} />
+      </div>
+    ),
+  },
+]
+
 export function AuditTable({ entries }: { entries: AuditEntry[] }): ReactNode {
-  return (
-    <Table
-      label="Audit entries"
-      head={['When', 'Who', 'Action', 'Target'].map((label) => (
-        <Th key={label}>{label}</Th>
-      ))}
-    >
-      {entries.map((entry) => (
-        <Tr key={entry.position}>
-          <Td className="whitespace-nowrap text-muted">
-            <Time at={entry.at} />
-          </Td>
-          <Td>
-            {entry.actor}
-            {entry.issuedBy && <p className="text-xs text-muted">with a token issued by {entry.issuedBy}</p>}
-          </Td>
-          <Td>
-            <Badge tone={/\.(refused|failed)$/.test(entry.action) ? 'danger' : 'neutral'}>{entry.action}</Badge>
-          </Td>
-          <Td className="min-w-64 wrap-anywhere">
-            <Target entry={entry} />
-            <Detail entry={entry} />
-          </Td>
-        </Tr>
-      ))}
-    </Table>
-  )
+  return <DataTable label="Audit entries" items={entries} keyOf={({ position }) => position} columns={COLUMNS} />
 }

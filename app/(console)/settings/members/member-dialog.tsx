@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react'
 import { useAction } from '@/components/hooks/use-action'
 import { useProjects } from '@/components/hooks/use-api'
+import { useDraft } from '@/components/hooks/use-draft'
 import { DialogButton } from '@/components/ui/dialog-button'
 import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
 import { FormField } from '@/components/ui/form-field'
@@ -28,7 +29,7 @@ interface MemberProps {
 export function MemberDialog({ member, taken }: MemberProps): ReactNode {
   const look = member
     ? ({ label: 'Edit', size: 'sm', title: `Access of ${member.email}` } as const)
-    : ({ label: 'Add member', variant: 'primary', title: 'Add a member' } as const)
+    : ({ label: 'Add member', variant: 'primary', title: 'Add a member', draft: 'member' } as const)
   return (
     <DialogButton {...look}>{(close) => <MemberForm member={member} taken={taken} onSaved={close} />}</DialogButton>
   )
@@ -36,10 +37,12 @@ export function MemberDialog({ member, taken }: MemberProps): ReactNode {
 
 function MemberForm({ member, taken = [], onSaved }: MemberProps & { onSaved(): void }): ReactNode {
   const { run, pending, failure } = useAction()
-  const [email, setEmail] = useState(member?.email ?? '')
-  const [role, setRole] = useState<Role>(member?.role ?? 'viewer')
-  const [isLimited, setLimited] = useState(member?.projects !== undefined)
-  const [chosen, setChosen] = useState(member?.projects ?? [])
+  const [{ email, role, isLimited, chosen }, edit] = useDraft({
+    email: member?.email ?? '',
+    role: member?.role ?? 'viewer',
+    isLimited: member?.projects !== undefined,
+    chosen: member?.projects ?? [],
+  })
   const projects = isLimited && role !== 'admin' ? chosen : undefined
   const isTaken = !pending && taken.includes(email.trim().toLowerCase())
 
@@ -58,11 +61,11 @@ function MemberForm({ member, taken = [], onSaved }: MemberProps & { onSaved(): 
           problems={problemsWith(failure, 'email')}
           warnings={isTaken ? ['They are a member already. Saving replaces their role and projects.'] : []}
         >
-          <Input inputMode="email" value={email} onChange={(event) => setEmail(event.target.value)} />
+          <Input inputMode="email" value={email} onChange={(event) => edit({ email: event.target.value })} />
         </FormField>
       )}
       <FormField label="Role" group>
-        <RadioCards options={ROLE_OPTIONS} value={role} onChange={(value) => setRole(value as Role)} />
+        <RadioCards options={ROLE_OPTIONS} value={role} onChange={(value) => edit({ role: value as Role })} />
       </FormField>
       {role !== 'admin' && (
         <FormField
@@ -71,10 +74,10 @@ function MemberForm({ member, taken = [], onSaved }: MemberProps & { onSaved(): 
           problems={problemsWith(failure, 'projects')}
           warnings={projects?.length === 0 ? ['With no project chosen, they will see nothing.'] : []}
         >
-          <Checkbox checked={!isLimited} onChange={(event) => setLimited(!event.target.checked)}>
+          <Checkbox checked={!isLimited} onChange={(event) => edit({ isLimited: !event.target.checked })}>
             Every project, also those added later
           </Checkbox>
-          {isLimited && <ProjectChoice chosen={chosen} onChange={setChosen} />}
+          {isLimited && <ProjectChoice chosen={chosen} onChange={(ids) => edit({ chosen: ids })} />}
         </FormField>
       )}
     </DialogForm>

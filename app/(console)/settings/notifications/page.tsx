@@ -18,7 +18,9 @@ export default async function NotificationsPage(): Promise<ReactNode> {
       <PageHeader title="Notifications" description="Where Plumbline tells of review requests, ended runs and drift." />
       {failure ? <ReadFailure failure={failure} /> : <WebhookList webhooks={value} />}
       {value && !runtime.settings.publicUrl && (
-        <Notice>Messages link back to the console once PLUMBLINE_PUBLIC_URL is set.</Notice>
+        <Notice>
+          Messages link back to the console once <code>PLUMBLINE_PUBLIC_URL</code> is set.
+        </Notice>
       )}
     </Page>
   )

@@ -2,8 +2,8 @@
 
 import { Bell } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Row, Rows } from '@/components/fleet/row'
 import { useAction } from '@/components/hooks/use-action'
-import { Badge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { DialogButton, RemoveButton } from '@/components/ui/dialog-button'
 import { EmptyState } from '@/components/ui/empty-state'
@@ -25,38 +25,39 @@ function WebhookRow({
     events.map((event) => NOTIFIED_EVENTS[event].toLowerCase()),
     'or',
   )
+  const aside = (
+    <>
+      {WEBHOOK_FORMATS[format]} · <span className="font-mono">{origin}</span>
+    </>
+  )
+  const actions = (
+    <>
+      <Button size="sm" pending={pending} onClick={() => run(() => testWebhookAction(id))}>
+        Send a test
+      </Button>
+      <RemoveButton
+        title={`Remove ${name}?`}
+        description="Messages that are waiting for it are dropped."
+        remove={() => removeWebhookAction(id)}
+      />
+    </>
+  )
   return (
-    <li className="flex flex-wrap items-start gap-x-4 gap-y-2 px-4 py-3">
-      <div className="flex min-w-0 flex-1 basis-64 flex-col gap-1 wrap-anywhere">
-        <p className="flex flex-wrap items-center gap-2 font-medium">
-          {name} <Badge>{WEBHOOK_FORMATS[format]}</Badge>{' '}
-          <span className="font-mono text-xs font-normal text-muted">{origin}</span>
-        </p>
-        <p className="text-muted">
-          When {when}, in {projects ? listed(projects) : 'every project'}.
-        </p>
-        <p role="status" className={lastAttempt?.error ? 'text-danger' : 'text-muted'}>
-          {lastAttempt ? (
-            <>
-              {lastAttempt.error ? 'Failed' : 'Delivered'} <RelativeTime at={lastAttempt.at} />. {lastAttempt.error}
-            </>
-          ) : (
-            'Nothing has been sent yet.'
-          )}
-        </p>
-        {failure && <FailureNotice failure={failure} />}
-      </div>
-      <div className="flex gap-1">
-        <Button size="sm" variant="ghost" pending={pending} onClick={() => run(() => testWebhookAction(id))}>
-          Send a test
-        </Button>
-        <RemoveButton
-          title={`Remove ${name}?`}
-          description="Messages that are waiting for it are dropped."
-          remove={() => removeWebhookAction(id)}
-        />
-      </div>
-    </li>
+    <Row title={name} aside={aside} actions={actions}>
+      <p>
+        When {when}, in {projects ? listed(projects) : 'every project'}.
+      </p>
+      <p role="status" className={lastAttempt?.error && 'text-danger'}>
+        {lastAttempt ? (
+          <>
+            {lastAttempt.error ? 'Failed' : 'Delivered'} <RelativeTime at={lastAttempt.at} />. {lastAttempt.error}
+          </>
+        ) : (
+          'Nothing has been sent yet.'
+        )}
+      </p>
+      {failure && <FailureNotice failure={failure} />}
+    </Row>
   )
 }
 
@@ -78,11 +79,11 @@ export function WebhookList({ webhooks }: { webhooks: Webhook[] }): ReactNode {
           Add the incoming webhook of a Slack channel or a Google Chat space, or a receiver of your own.
         </EmptyState>
       ) : (
-        <ul className="divide-y">
+        <Rows>
           {webhooks.map((webhook) => (
             <WebhookRow key={webhook.id} webhook={webhook} />
           ))}
-        </ul>
+        </Rows>
       )}
     </Panel>
   )

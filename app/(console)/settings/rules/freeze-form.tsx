@@ -1,31 +1,31 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { InstantControl } from '@/components/form/controls/instant'
 import { textOf } from '@/components/form/controls/text-of'
 import { useAction } from '@/components/hooks/use-action'
+import { useDraft } from '@/components/hooks/use-draft'
 import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
 import { FormField } from '@/components/ui/form-field'
 import { Input } from '@/components/ui/input'
 import { ProjectsField, projectsIn } from '@/components/ui/projects-field'
 import type { Freeze } from '@/lib/common/governance'
-import type { Outcome } from '@/lib/common/outcome'
-
-interface FreezeFormProps {
-  /** Unset for a new one. */
-  freeze?: Freeze
-  save(freeze: Freeze): Promise<Outcome<void>>
-  onSaved(): void
-}
+import type { ItemFormProps } from './editable-list'
 
 const ENDS = [
   { key: 'from', label: 'From' },
   { key: 'to', label: 'Until' },
 ] as const
 
-export function FreezeForm({ freeze: stored, save, onSaved }: FreezeFormProps): ReactNode {
-  const [freeze, setFreeze] = useState(stored ?? { from: '', to: '', reason: '' })
-  const [projects, setProjects] = useState(stored?.projects?.join(', ') ?? '')
+export function FreezeForm({ stored, save, onSaved }: ItemFormProps<Freeze>): ReactNode {
+  const [freeze, edit] = useDraft({
+    from: '',
+    to: '',
+    reason: '',
+    ...stored,
+    projects: stored?.projects?.join(', ') ?? '',
+  })
+  const { projects } = freeze
   const { run, pending, failure } = useAction()
   return (
     <DialogForm
@@ -39,7 +39,7 @@ export function FreezeForm({ freeze: stored, save, onSaved }: FreezeFormProps): 
         <Input
           value={freeze.reason}
           placeholder="Year-end close"
-          onChange={({ target }) => setFreeze({ ...freeze, reason: target.value })}
+          onChange={({ target }) => edit({ reason: target.value })}
         />
       </FormField>
       {ENDS.map(({ key, label }) => (
@@ -51,10 +51,14 @@ export function FreezeForm({ freeze: stored, save, onSaved }: FreezeFormProps): 
             Date.parse(freeze[key]) ? 'The end must come after the start.' : 'Choose a date and a time.',
           )}
         >
-          <InstantControl value={freeze[key]} onChange={(value) => setFreeze({ ...freeze, [key]: textOf(value) })} />
+          <InstantControl value={freeze[key]} onChange={(value) => edit({ [key]: textOf(value) })} />
         </FormField>
       ))}
-      <ProjectsField value={projects} problems={problemsWith(failure, 'projects')} onChange={setProjects} />
+      <ProjectsField
+        value={projects}
+        problems={problemsWith(failure, 'projects')}
+        onChange={(text) => edit({ projects: text })}
+      />
     </DialogForm>
   )
 }

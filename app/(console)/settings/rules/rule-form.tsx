@@ -1,9 +1,8 @@
 'use client'
 
-import Link from 'next/link'
 import { useState, type ReactNode } from 'react'
 import { useAction } from '@/components/hooks/use-action'
-import { Badge } from '@/components/ui/badge'
+import { useDraft } from '@/components/hooks/use-draft'
 import { Button } from '@/components/ui/button'
 import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
 import { FailureNotice } from '@/components/ui/failure'
@@ -11,12 +10,11 @@ import { FormField } from '@/components/ui/form-field'
 import { Input, Select, Textarea } from '@/components/ui/input'
 import type { Tone } from '@/components/ui/tone'
 import { RULE_EFFECTS, type Rule, type RuleEffect } from '@/lib/common/governance'
-import type { Outcome } from '@/lib/common/outcome'
 import { READY_MADE_RULES } from '@/lib/common/ready-made-rules'
-import { routes } from '@/lib/common/routes'
-import { counted } from '@/lib/common/words'
 import type { RuleTrial } from '@/lib/services/rules'
 import { tryRuleAction } from './actions'
+import type { ItemFormProps } from './editable-list'
+import { Trials } from './trials'
 
 export const EFFECT_LOOKS: Record<RuleEffect, { label: string; tone: Tone }> = {
   warn: { label: 'Warn', tone: 'warn' },
@@ -27,40 +25,10 @@ export const EFFECT_LOOKS: Record<RuleEffect, { label: string; tone: Tone }> = {
 const HELP =
   'CEL over change: its kind, name, project, location, action, disruption, fields, live and spec. A condition that fails denies, so test for a field with has().'
 
-function Trials({ trials }: { trials: RuleTrial[] }): ReactNode {
-  if (trials.length === 0) return <p className="text-muted">There are no plans yet to try it on.</p>
-  return (
-    <ul aria-label="Recent plans" className="max-h-56 divide-y overflow-y-auto rounded-md border">
-      {trials.map(({ planId, title, matched, error }) => (
-        <li key={planId} className="flex flex-wrap items-center justify-between gap-x-3 px-3 py-1.5">
-          <Link href={routes.plan(planId)} target="_blank" prefetch={false} className="link-quiet wrap-anywhere">
-            {title}
-          </Link>
-          {error ? (
-            <span className="text-danger wrap-anywhere">Fails, and so denies: {error}</span>
-          ) : matched.length > 0 ? (
-            <Badge tone="warn">Matches {counted(matched.length, 'change')}</Badge>
-          ) : (
-            <Badge>No match</Badge>
-          )}
-        </li>
-      ))}
-    </ul>
-  )
-}
-
-interface RuleFormProps {
-  /** Unset for a new one. */
-  rule?: Rule
-  save(rule: Rule): Promise<Outcome<void>>
-  onSaved(): void
-}
-
-export function RuleForm({ rule: stored, save, onSaved }: RuleFormProps): ReactNode {
-  const [rule, setRule] = useState<Rule>(stored ?? { name: '', when: '', effect: 'approve' })
+export function RuleForm({ stored, save, onSaved }: ItemFormProps<Rule>): ReactNode {
+  const [rule, edit] = useDraft<Rule>(stored ?? { name: '', when: '', effect: 'approve' })
   const [tried, setTried] = useState<{ when: string; trials: RuleTrial[] }>()
   const [saving, trying] = [useAction(), useAction()]
-  const edit = (part: Partial<Rule>): void => setRule({ ...rule, ...part })
   const { when } = rule
   const conditionProblems = new Set([...problemsWith(saving.failure, 'when'), ...problemsWith(trying.failure, 'when')])
 
@@ -89,7 +57,7 @@ export function RuleForm({ rule: stored, save, onSaved }: RuleFormProps): ReactN
         <FormField label="Start from a ready-made rule" group>
           <div className="flex flex-wrap gap-2">
             {READY_MADE_RULES.map((ready) => (
-              <Button key={ready.name} size="sm" onClick={() => setRule(ready)}>
+              <Button key={ready.name} size="sm" onClick={() => edit(ready)}>
                 {ready.name}
               </Button>
             ))}
@@ -113,8 +81,9 @@ export function RuleForm({ rule: stored, save, onSaved }: RuleFormProps): ReactN
       <FormField label="Condition" required help={HELP} problems={[...conditionProblems]}>
         <Textarea
           rows={5}
+          wrap="off"
           spellCheck={false}
-          className="font-mono text-xs"
+          className="field-sizing-content max-h-96 min-h-24 font-mono sm:text-xs sm:leading-5"
           value={when}
           onChange={({ target }) => edit({ when: target.value })}
         />

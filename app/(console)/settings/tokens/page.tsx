@@ -4,11 +4,11 @@ import type { ReactNode } from 'react'
 import { attempt } from '@/app/_lib/attempt'
 import { requireSession } from '@/app/_lib/session'
 import { Badge } from '@/components/ui/badge'
+import { DataTable, type DataColumn } from '@/components/ui/data-table'
 import { RemoveButton } from '@/components/ui/dialog-button'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Page, PageHeader } from '@/components/ui/page'
 import { Card } from '@/components/ui/panel'
-import { Table, Td, Th, Tr } from '@/components/ui/table'
 import { RelativeTime, Time } from '@/components/ui/time'
 import { hasRole } from '@/lib/auth/authorize'
 import { listMembers } from '@/lib/services/members'
@@ -19,6 +19,41 @@ import { TokenDialog } from './token-dialog'
 
 export const metadata: Metadata = { title: 'API tokens' }
 
+const COLUMNS: DataColumn<Token>[] = [
+  { label: 'Name', className: 'min-w-32 font-medium wrap-anywhere', cell: ({ name }) => name },
+  {
+    label: 'Acts as',
+    cell: ({ member, issuedBy }) => (
+      <>
+        {member}
+        {issuedBy && <span className="block text-xs text-muted">Made by {issuedBy}</span>}
+      </>
+    ),
+  },
+  {
+    label: 'Last used',
+    className: 'text-muted',
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'),
+  },
+  {
+    label: 'Expires',
+    className: 'text-muted',
+    cell: ({ hasExpired, expiresAt }) =>
+      hasExpired ? <Badge tone="warn">Expired</Badge> : expiresAt ? <Time at={expiresAt} format="date" /> : 'Never',
+  },
+]
+
+function actionsOf({ id, name }: Token): ReactNode {
+  return (
+    <RemoveButton
+      verb="Revoke"
+      title={`Revoke “${name}”?`}
+      description="Whatever uses it is refused from now on. This can’t be undone."
+      remove={revokeTokenAction.bind(null, id)}
+    />
+  )
+}
+
 export default async function TokensPage(): Promise<ReactNode> {
   const { runtime, actor } = await requireSession()
   const mayIssueForOthers = hasRole(actor, 'admin') && !runtime.personal
@@ -27,17 +62,6 @@ export default async function TokensPage(): Promise<ReactNode> {
   )
   if (failure) return <FailedPage title="API tokens" failure={failure} />
   const [tokens, members] = value
-  const head = (
-    <>
-      <Th>Name</Th>
-      <Th>Acts as</Th>
-      <Th>Last used</Th>
-      <Th>Expires</Th>
-      <Th>
-        <span className="sr-only">Actions</span>
-      </Th>
-    </>
-  )
   return (
     <Page narrow>
       <PageHeader
@@ -51,41 +75,9 @@ export default async function TokensPage(): Promise<ReactNode> {
             Make one to preview and apply changes from a terminal or a pipeline.
           </EmptyState>
         ) : (
-          <Table label="API tokens" head={head}>
-            {tokens.map((token) => (
-              <TokenRow key={token.id} token={token} />
-            ))}
-          </Table>
+          <DataTable label="API tokens" items={tokens} keyOf={({ id }) => id} columns={COLUMNS} actions={actionsOf} />
         )}
       </Card>
     </Page>
-  )
-}
-
-function TokenRow({
-  token: { id, name, member, issuedBy, lastUsedAt, expiresAt, hasExpired },
-}: {
-  token: Token
-}): ReactNode {
-  return (
-    <Tr>
-      <Td className="min-w-32 font-medium wrap-anywhere">{name}</Td>
-      <Td>
-        {member}
-        {issuedBy && <span className="block text-xs text-muted">Made by {issuedBy}</span>}
-      </Td>
-      <Td className="text-muted">{lastUsedAt ? <RelativeTime at={lastUsedAt} /> : 'Never'}</Td>
-      <Td className="text-muted">
-        {hasExpired ? <Badge tone="warn">Expired</Badge> : expiresAt ? <Time at={expiresAt} format="date" /> : 'Never'}
-      </Td>
-      <Td className="text-right">
-        <RemoveButton
-          verb="Revoke"
-          title={`Revoke “${name}”?`}
-          description="Whatever uses it is refused from now on. This can’t be undone."
-          remove={revokeTokenAction.bind(null, id)}
-        />
-      </Td>
-    </Tr>
   )
 }

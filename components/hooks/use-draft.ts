@@ -1,0 +1,33 @@
+import { createContext, use, useState } from 'react'
+
+/** Where the form of the dialog around it keeps what is typed. */
+export const DraftKey = createContext<string | undefined>(undefined)
+
+/** The tab's storage may be switched off or full. A form then works, without outlasting a reload. */
+function inTab<Result>(work: (storage: Storage) => Result): Result | undefined {
+  try {
+    return work(sessionStorage)
+  } catch {
+    return undefined
+  }
+}
+
+export function readDraft(key: string | undefined): object | undefined {
+  return key ? inTab((storage) => JSON.parse(storage.getItem(key) ?? 'null') ?? undefined) : undefined
+}
+
+export function dropDraft(key: string | undefined): void {
+  if (key) inTab((storage) => storage.removeItem(key))
+}
+
+/** A dialog's values, and the way to change some. They outlast a reload and a sign-in if its button names a `draft`. */
+export function useDraft<Values extends object>(initial: Values): [Values, (part: Partial<Values>) => void] {
+  const key = use(DraftKey)
+  const [values, setValues] = useState<Values>(() => ({ ...initial, ...readDraft(key) }))
+  function edit(part: Partial<Values>): void {
+    const edited = { ...values, ...part }
+    setValues(edited)
+    if (key) inTab((storage) => storage.setItem(key, JSON.stringify(edited)))
+  }
+  return [values, edit]
+}

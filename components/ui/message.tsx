@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react'
+
+/** A message from the server, in which a command stands between backticks. */
+export function Message({ text }: { text: string }): ReactNode {
+  return text.split(/`([^`]+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <code key={index} className="rounded bg-ink/7 px-1 text-[0.92em]">
+        {part}
+      </code>
+    ),
+  )
+}
