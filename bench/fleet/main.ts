@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
 import { availableParallelism, cpus, loadavg } from 'node:os'
 import { chromium } from '@playwright/test'
 import { Command } from 'commander'
@@ -7,6 +5,7 @@ import { BIN, startServer, type Server } from '@/e2e/support/server'
 import { findChromium } from '@/scripts/support/chromium.js'
 import { TestEmulator } from '@/test/support/emulator'
 import { Program } from '@/test/support/program'
+import { median, peakMiB } from '../measuring'
 import { RESOURCES_IN_A_TENTH, seed } from './seed'
 
 const MOST_RATIO = 2
@@ -89,17 +88,6 @@ async function sync(app: Console, projects: number, each: number): Promise<void>
   console.log(`Sync of ${total} resources in ${projects} projects: ${calls} calls, ${(ms / 1000).toFixed(1)} s`)
 }
 
-/** The most that the process has held, where the system says; else what it holds now. */
-function memoryMib({ program: { pid } }: Server): number {
-  const status = `/proc/${pid}/status`
-  const kib = existsSync(status)
-    ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, 'utf8'))?.[1]
-    : execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })
-  return Math.round(Number(kib) / 1024)
-}
-
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? NaN
-
 /** The two take turns, so that whatever else the machine does weighs on both alike. */
 async function compare(small: Console, large: Console, path: string, isSyncing: boolean): Promise<[number, number]> {
   const times: [number[], number[]] = [[], []]
@@ -133,8 +121,8 @@ try {
       if (many / few > MOST_RATIO) process.exitCode = 1
     }
   }
-  const memory = memoryMib(large.server)
-  console.log(`Peak memory: ${memoryMib(small.server)} MiB with 1,000, ${memory} MiB with 10,000`)
+  const memory = peakMiB(large.server)
+  console.log(`Peak memory: ${peakMiB(small.server)} MiB with 1,000, ${memory} MiB with 10,000`)
   console.log(`Load average at the end: ${loadavg()[0]?.toFixed(1)}`)
   if (memory >= MOST_MIB) process.exitCode = 1
 } finally {

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import { routes } from '@/lib/common/routes'
-import { besideTofu, median, operationsTake, requestsDuring, timed, type Result, type Rig } from './rig'
+import { median, timed } from '../measuring'
+import { besideTofu, operationsTake, requestsDuring, type Result, type Rig } from './rig'
 import { CLUSTER_IN_TERRAFORM, clusterManifest, policiesInTerraform, policyManifests, REGION, ZONE } from './workloads'
 
 /** Spread over the provider's ten seconds between polls. */

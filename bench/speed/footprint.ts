@@ -1,14 +1,9 @@
-import { execFileSync } from 'node:child_process'
 import { gzipSync } from 'node:zlib'
 import type { BrowserContext } from '@playwright/test'
 import { routes } from '@/lib/common/routes'
 import { KINDS } from '@/lib/resources/registry'
 import type { Rig } from './rig'
 import { clusterManifest } from './workloads'
-
-export function residentMiB(pid: number | undefined): number {
-  return Math.round(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)], { encoding: 'utf8' })) / 1024)
-}
 
 /** The scripts that each page's HTML loads, gzipped, in KiB. */
 export async function scriptSizes({ api, server }: Rig, { request }: BrowserContext): Promise<[string, number][]> {

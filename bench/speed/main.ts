@@ -9,8 +9,9 @@ import { BIN, startServer } from '@/e2e/support/server'
 import { findChromium } from '@/scripts/support/chromium.js'
 import { TestEmulator } from '@/test/support/emulator'
 import { Program } from '@/test/support/program'
+import { residentMiB } from '../measuring'
 import { measureApply, measureNoticing, measureViewers } from './applies'
-import { residentMiB, scriptSizes } from './footprint'
+import { scriptSizes } from './footprint'
 import { measureLargePreviews, measureOneEdit } from './previews'
 import { inWords, LATENCY_MS, type Result, type Rig } from './rig'
 import { Tofu } from './tofu'
@@ -39,7 +40,7 @@ await first.program.stop()
 started = performance.now()
 const server = await startServer(options)
 const laterStart = performance.now() - started
-const idleMiB = residentMiB(server.program.pid)
+const idleMiB = residentMiB(server)
 
 const browser = await chromium.launch({ executablePath: findChromium() })
 try {
@@ -74,7 +75,7 @@ try {
     }
   }
   console.log(`\nStart: ${inWords(firstStart)} the first time, then ${inWords(laterStart)}.`)
-  console.log(`Memory: ${idleMiB} MiB after the start, ${residentMiB(server.program.pid)} MiB at the end.`)
+  console.log(`Memory: ${idleMiB} MiB after the start, ${residentMiB(server)} MiB at the end.`)
   console.log(`JavaScript, gzipped KiB: ${sizes.map(([name, size]) => `${name} ${size}`).join(', ')}.`)
 } finally {
   await Promise.all([browser.close(), server.remove(), emulator.stop()])

@@ -4,17 +4,8 @@ import pLimit from 'p-limit'
 import { BIN } from '@/e2e/support/server'
 import type { LoggedRequest } from '@/emulator/control/schemas'
 import { Program } from '@/test/support/program'
-import {
-  besideTofu,
-  inWords,
-  LATENCY_MS,
-  medianOf,
-  requestsDuring,
-  timed,
-  withoutLatency,
-  type Result,
-  type Rig,
-} from './rig'
+import { timed } from '../measuring'
+import { besideTofu, inWords, LATENCY_MS, medianOf, requestsDuring, withoutLatency, type Result, type Rig } from './rig'
 import { policiesInTerraform, policyManifests, policySpec, REGION } from './workloads'
 
 const EDITED_RETENTION = 14

@@ -2,6 +2,7 @@ import type { ConsoleApi } from '@/e2e/support/api'
 import type { Server } from '@/e2e/support/server'
 import type { LoggedRequest } from '@/emulator/control/schemas'
 import type { TestEmulator } from '@/test/support/emulator'
+import { median } from '../measuring'
 import type { Tofu } from './tofu'
 
 export const LATENCY_MS = 50
@@ -22,16 +23,6 @@ export interface Result {
   ratio: string
   target: string
   met: boolean
-}
-
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN
-}
-
-export async function timed(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now()
-  await work()
-  return performance.now() - started
 }
 
 export async function medianOf(samples: number, measure: () => Promise<number>): Promise<number> {

@@ -1,5 +1,5 @@
 import { and, arrayContains, asc, desc, eq, gt, gte, lt, sql } from 'drizzle-orm'
-import { onlyAbout } from './conditions'
+import { onlyAbout } from './fragments'
 import type { Connection } from './connection'
 import { audit } from './schema/governance'
 

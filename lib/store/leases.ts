@@ -1,18 +1,15 @@
 import { and, eq, gt, isNotNull, isNull, lte, notInArray, or, sql, type SQL } from 'drizzle-orm'
 import type { Connection } from './connection'
+import { inMs } from './fragments'
 import type { RunRow } from './runs'
 import { runs } from './schema/runs'
 
-/** The right to work on a run. All times are the database's, so replicas' clocks needn't agree. */
+/** The right to work on a run. */
 export type Lease = Pick<RunRow, 'id' | 'epoch'>
 
 const NOW = sql`now()`
 const LONG_AGO = sql`to_timestamp(0)`
 const unfinished = isNotNull(runs.leaseUntil)
-
-function after(ms: number): SQL {
-  return sql`now() + ${ms}::integer * interval '1 millisecond'`
-}
 
 function held(leases: readonly Lease[]): SQL | undefined {
   const pairs = leases.map(({ id, epoch }) => sql`(${id}, ${epoch}::integer)`)
@@ -23,7 +20,7 @@ function claim(store: Connection, which: SQL | undefined, leaseMs: number, limit
   const candidates = store.db.select({ id: runs.id }).from(runs).where(which).orderBy(runs.position).limit(limit)
   return store.db
     .update(runs)
-    .set({ epoch: sql`${runs.epoch} + 1`, leaseUntil: after(leaseMs) })
+    .set({ epoch: sql`${runs.epoch} + 1`, leaseUntil: inMs(leaseMs) })
     .where(sql`${runs.id} = any(array${candidates.for('no key update', { skipLocked: true })})`)
     .returning()
 }
@@ -47,7 +44,7 @@ export async function renewLeases(
   if (leases.length === 0) return []
   return store.db
     .update(runs)
-    .set({ leaseUntil: after(leaseMs) })
+    .set({ leaseUntil: inMs(leaseMs) })
     .where(held(leases))
     .returning({ id: runs.id, cancelledBy: runs.cancelledBy })
 }
@@ -74,7 +71,7 @@ export async function updateIfHeld(
 ): Promise<RunRow | undefined> {
   const [row] = await store.db
     .update(runs)
-    .set({ ...update, version: sql`${runs.version} + 1`, leaseUntil: update.endedAt ? null : after(leaseMs) })
+    .set({ ...update, version: sql`${runs.version} + 1`, leaseUntil: update.endedAt ? null : inMs(leaseMs) })
     .where(held([lease]))
     .returning()
   return row

@@ -1,8 +1,7 @@
-import { promisify } from 'node:util'
-import { constants, gunzip, gzip } from 'node:zlib'
 import { and, desc, eq, inArray, isNotNull, lt, or, sql } from 'drizzle-orm'
 import type { StoredPlan } from '@/lib/engine/planned'
 import type { Connection } from './connection'
+import { pack, unpack } from './packing'
 import { plans } from './schema/plans'
 
 const PREVIEW_LIFE_MS = 7 * 24 * 3_600_000
@@ -10,7 +9,7 @@ const PREVIEW_LIFE_MS = 7 * 24 * 3_600_000
 const MOST_PREVIEWS = 50_000
 
 export async function savePlan(store: Connection, plan: StoredPlan): Promise<void> {
-  const body = await promisify(gzip)(JSON.stringify(plan), { level: constants.Z_BEST_SPEED })
+  const body = await pack(plan)
   const createdAt = new Date(plan.createdAt)
   const expiresAt = new Date(createdAt.getTime() + PREVIEW_LIFE_MS)
   await store.db.insert(plans).values({ id: plan.id, createdAt, author: plan.author, body, expiresAt })
@@ -18,7 +17,7 @@ export async function savePlan(store: Connection, plan: StoredPlan): Promise<voi
 
 export async function findPlan(store: Connection, id: string): Promise<StoredPlan | undefined> {
   const [row] = await store.db.select({ body: plans.body }).from(plans).where(eq(plans.id, id))
-  return row && (JSON.parse((await promisify(gunzip)(row.body)).toString()) as StoredPlan)
+  return row && unpack<StoredPlan>(row.body)
 }
 
 /** Those that were applied or kept come before mere previews. */

@@ -1,6 +1,6 @@
 import { and, arrayContains, desc, eq, isNotNull, isNull } from 'drizzle-orm'
 import type { ReviewStatus, ReviewSummary } from '@/lib/common/governance'
-import { onlyAbout } from './conditions'
+import { onlyAbout } from './fragments'
 import type { Connection } from './connection'
 import { reviews } from './schema/governance'
 import { runs } from './schema/runs'

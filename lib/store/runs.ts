@@ -2,7 +2,7 @@ import { and, arrayContains, count, desc, eq, gt, inArray, isNotNull, isNull, lt
 import type { RunError, RunStatus, RunSummary } from '@/lib/common/run'
 import type { JournalStep } from '@/lib/engine/run/journal-step'
 import { inBatches } from './batches'
-import { onlyAbout } from './conditions'
+import { onlyAbout } from './fragments'
 import type { Connection } from './connection'
 import { locks, runResources, runs, steps } from './schema/runs'
 

@@ -1,9 +1,9 @@
-import { promisify } from 'node:util'
-import { constants, gunzip, gzip } from 'node:zlib'
-import { and, eq, inArray, isNull, lt, lte, or, sql, type SQL } from 'drizzle-orm'
+import { and, eq, inArray, isNull, lt, lte, or, sql } from 'drizzle-orm'
 import type { Site } from '@/lib/inventory/site'
 import type { Store } from '.'
 import { inBatches } from './batches'
+import { inMs } from './fragments'
+import { pack, unpack } from './packing'
 import { sites, syncState } from './schema/inventory'
 
 export type SiteRow = Omit<typeof sites.$inferSelect, 'body' | 'dueAt'>
@@ -11,10 +11,6 @@ export type ProjectSearch = Pick<typeof syncState.$inferSelect, 'searchedAt' | '
 
 const HEAD = { project: sites.project, version: sites.version, runsEnded: sites.runsEnded, runsSeen: sites.runsSeen }
 const NEXT_VERSION = sql`gen_random_uuid()`
-
-function inMs(ms: number): SQL {
-  return sql`now() + ${Math.round(ms)}::integer * interval '1 millisecond'`
-}
 
 /** Text that differs once any row has been written, and the last search for projects. */
 export async function readStamp(store: Store): Promise<{ stamp: string } & ProjectSearch> {
@@ -36,7 +32,7 @@ export async function findSiteRow(store: Store, project: string): Promise<SiteRo
 
 export async function loadSite(store: Store, project: string): Promise<Site | undefined> {
   const [row] = await store.db.select({ body: sites.body }).from(sites).where(eq(sites.project, project))
-  return row?.body ? (JSON.parse((await promisify(gunzip)(row.body)).toString()) as Site) : undefined
+  return row?.body ? unpack<Site>(row.body) : undefined
 }
 
 /** `reading` is given when the site was read from Google, and not only worked out again. */
@@ -45,7 +41,7 @@ export async function saveSite(
   site: Site,
   reading?: { runsSeen: number; dueInMs: number },
 ): Promise<void> {
-  const body = await promisify(gzip)(JSON.stringify(site), { level: constants.Z_BEST_SPEED })
+  const body = await pack(site)
   const values = { body, ...(reading && { runsSeen: reading.runsSeen, dueAt: inMs(reading.dueInMs) }) }
   await store.db
     .insert(sites)

@@ -2,6 +2,7 @@ import { Composer, isSeq, Lexer, LineCounter, Parser, type CST, type Document } 
 import { messageOf } from '@/lib/common/errors'
 import type { Json } from '@/lib/common/json'
 import { MAX_DEPTH, MAX_RESOURCES, TOO_DEEP, TOO_MANY_RESOURCES } from '@/lib/common/limits'
+import { withCommas } from '@/lib/common/words'
 import type { FileReading, SourcedManifest } from './sourced'
 import { offsetAt, YamlFault, YamlValues } from './yaml-values'
 
@@ -30,7 +31,7 @@ function* boundedTokens(text: string, lines: LineCounter): Generator<CST.Token> 
     // The stack also holds the document and the scalar being read.
     if (parser.stack.length > MAX_DEPTH + 2) throw new YamlFault(TOO_DEEP, parser.offset)
     if (++tokens > MAX_TOKENS_PER_DOCUMENT) {
-      const limit = `${MAX_TOKENS_PER_DOCUMENT.toLocaleString('en-US')} tokens`
+      const limit = `${withCommas(MAX_TOKENS_PER_DOCUMENT)} tokens`
       throw new YamlFault(
         `One document may hold at most ${limit}. Split it into several. ${TOO_MANY_RESOURCES}`,
         parser.offset,

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml'
 import { isObject, type Json, type JsonObject } from '@/lib/common/json'
 import { MAX_DEPTH, TOO_DEEP } from '@/lib/common/limits'
-import { quoted } from '@/lib/common/words'
+import { quoted, withCommas } from '@/lib/common/words'
 
 /** Aliases can make a few lines stand for more than any request could hold. */
 const MAX_VALUES = 3_000_000
@@ -48,7 +48,7 @@ export class YamlValues {
     this.values += cost.values
     this.characters += cost.characters
     if (this.values > MAX_VALUES || this.characters > MAX_CHARACTERS) {
-      const limit = `${MAX_VALUES.toLocaleString('en-US')} values or 40 MiB, more than the limit of 20,000 resources needs`
+      const limit = `${withCommas(MAX_VALUES)} values or 40 MiB, more than the limit of 20,000 resources needs`
       throw new YamlFault(`With its aliases expanded, the input is past ${limit}. Use fewer aliases.`, offsetOf(node))
     }
   }
