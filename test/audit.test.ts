@@ -23,6 +23,11 @@ test('a refusal, an apply and its run are recorded, newest first', async () => {
   ])
 })
 
+test('taking a backup is recorded', async () => {
+  await app.api('GET', '/backup')
+  expect((await audit('pageSize=1')).items).toMatchObject([{ actor: app.actor.email, action: 'backup.take' }])
+})
+
 test('entries written at once form one chain, and page and filter', async () => {
   const who = { email: 'busy@example.com' }
   await Promise.all(

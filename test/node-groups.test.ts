@@ -64,6 +64,35 @@ test('a maintenance setting is patched with a warning, never replaced', async ()
   expect(said(plan.warnings)).toEqual([expect.stringMatching(/^spec.maintenancePolicy: .*read-back/)])
 })
 
+describe('no call leaves the group in a state that Google refuses', () => {
+  const C2 = { nodeType: 'c2-node-60-240' }
+  const MINIMAL = { serverBinding: { type: 'RESTART_NODE_ON_MINIMAL_SERVERS' } }
+  const scaling = (mode) => ({ autoscalingPolicy: { mode, maxNodes: 5 } })
+  const recurrent = { maintenanceInterval: 'RECURRENT' }
+
+  test.each([
+    [scaling('ON'), {}, scaling('ONLY_SCALE_OUT'), MINIMAL, ['PATCH', 'setNodeTemplate']],
+    [scaling('ONLY_SCALE_OUT'), MINIMAL, scaling('ON'), {}, ['setNodeTemplate', 'PATCH']],
+    [recurrent, C2, { maintenanceInterval: null }, {}, ['PATCH', 'setNodeTemplate']],
+    [
+      scaling('ON'),
+      {},
+      { ...scaling('ONLY_SCALE_OUT'), ...recurrent },
+      { ...C2, ...MINIMAL },
+      ['PATCH', 'setNodeTemplate', 'PATCH'],
+    ],
+  ])('from %j on %j to %j on %j', async (live, oldTemplate, edit, newTemplate, calls) => {
+    await google.addGroup(1, live, oldTemplate)
+    await google.addTemplate('next', newTemplate)
+    expect((await app.converge(group({ ...edit, nodeTemplate: 'next' }))).flatMap(verbs)).toEqual(calls)
+  })
+
+  test('it shrinks to the limit of recurrent maintenance before it gets that', async () => {
+    await google.addGroup(21, {}, C2)
+    expect((await app.converge(group({ size: 20, ...recurrent }))).flatMap(verbs)).toEqual(['deleteNodes', 'PATCH'])
+  })
+})
+
 test('a group of one node grows before it starts to migrate within itself', async () => {
   await google.addGroup(1)
   const changes = await app.converge(group({ size: 3, maintenancePolicy: 'MIGRATE_WITHIN_NODE_GROUP' }))

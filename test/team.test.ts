@@ -1,5 +1,5 @@
 import { encode } from 'next-auth/jwt'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { authenticate } from '@/lib/auth/authenticate'
 import { sessionCookie, type Session } from '@/lib/auth/session'
 import { MOST_GUESSES, Throttle } from '@/lib/auth/throttle'
@@ -10,6 +10,7 @@ import { loadPlan } from '@/lib/services/plans'
 import { applyPlan } from '@/lib/services/runs'
 import { seedMembers, signInByLink, signInByProvider, signInToDemo, type Claims } from '@/lib/services/sign-in'
 import type { Settings } from '@/lib/settings'
+import { findRun } from '@/lib/store/runs'
 import { ADMIN_TOKEN, startConsole, type TestConsole } from './support/console'
 
 let app: TestConsole
@@ -168,6 +169,18 @@ describe('members', () => {
     expect(await stream.text()).toContain('"status":"queued"')
     expect(await statusOf(operator.token)).toBe(401)
     expect(await app.finish(run)).toMatchObject({ status: 'failed', error: { code: 'forbidden' } })
+    expect(await app.writes(template.project)).toEqual([])
+  })
+
+  test('a scheduled run does not start in a project that has since left PLUMBLINE_PROJECTS', async () => {
+    const template = aTemplate()
+    const plan = await loadPlan(app.runtime, app.actor, (await app.plan(template)).id)
+    app.runtime.settings.projects = ['another-project']
+    onTestFinished(() => void (app.runtime.settings.projects = undefined))
+    const { id } = await app.runtime.runner.submit(plan, app.actor, new Date())
+    await expect
+      .poll(() => findRun(app.runtime.store, id), { timeout: 20_000 })
+      .toMatchObject({ status: 'failed', error: { message: expect.stringMatching(/PLUMBLINE_PROJECTS/) } })
     expect(await app.writes(template.project)).toEqual([])
   })
 })

@@ -1,6 +1,7 @@
 import { ROLES, type Actor, type Role } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import { listed, quoted } from '@/lib/common/words'
+import type { Settings } from '@/lib/settings'
 
 export function hasRole(actor: Actor, role: Role): boolean {
   return ROLES.indexOf(actor.role) >= ROLES.indexOf(role)
@@ -30,6 +31,13 @@ export function authorize(actor: Actor, role: Role, projects: readonly string[] 
   }
   const outside = projectsOutside(scopeOf(actor), projects)
   if (outside) throw new AppError('forbidden', `You have no access to ${outside}. An admin can give it to you.`)
+}
+
+/** Throws `forbidden` for a project that this console may not touch, whoever asks. */
+export function assertWithinReach(settings: Pick<Settings, 'projects'>, projects: readonly string[]): void {
+  const outside = projectsOutside(settings.projects, projects)
+  if (!outside) return
+  throw new AppError('forbidden', `This console may not reach ${outside}. Its projects are set in PLUMBLINE_PROJECTS.`)
 }
 
 /** Names the projects that a scope leaves out, if there are any. */

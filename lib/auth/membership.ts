@@ -6,7 +6,7 @@ import type { Admission } from '@/lib/engine/run/hooks'
 import type { Runtime } from '@/lib/runtime'
 import type { Settings } from '@/lib/settings'
 import { findMember, type MemberRow } from '@/lib/store/members'
-import { hasRole, projectsOutside, scopeOf } from './authorize'
+import { assertWithinReach, hasRole, projectsOutside, scopeOf } from './authorize'
 import { allowsOneClick } from './one-click'
 
 export function newMember(email: string, role: Role, source: MemberRow['source']): MemberRow {
@@ -33,13 +33,15 @@ export function actorOfMember({ email, role, projects }: MemberRow): Actor {
   return { email, role, ...(projects && { projects }) }
 }
 
-/** A run may start long after it was applied, and must not outlive the access of whoever applied it. */
+/** A run may start long after it was applied, and must not outlive the access of whoever applied it, or the console's own. */
 export async function assertStillAllowed(
   { settings, store }: Pick<Runtime, 'settings' | 'store'>,
   { actor, plan, moment }: Admission,
 ): Promise<void> {
+  if (moment !== 'start') return
+  assertWithinReach(settings, plan.projects)
   // Rows are never deleted, so only the owner has none.
-  const member = moment === 'start' ? await findMember(store, actor.email) : undefined
+  const member = await findMember(store, actor.email)
   if (!member) return
   const now = actorOfMember(member)
   if (isCurrent(settings, member) && hasRole(now, 'operator') && !projectsOutside(scopeOf(now), plan.projects)) return

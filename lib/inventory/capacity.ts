@@ -1,6 +1,8 @@
 import { groupBy } from '@/lib/common/group-by'
 import { own, type JsonObject } from '@/lib/common/json'
-import { numberAt, objectAt, textAt } from '@/lib/common/paths'
+import { objectAt, textAt } from '@/lib/common/paths'
+import { resultingSize } from '@/lib/resources/node-group/nodes'
+import { sizeOfNodeType } from '@/lib/resources/node-template/node-types'
 import { ofKind, type MachineType, type Resource, type Survey, type Vm } from './site'
 
 const GROUP_KEY = 'compute.googleapis.com/node-group-name'
@@ -26,11 +28,10 @@ export interface GroupLoad {
   nodesNeeded?: number
 }
 
-/** A node type's name gives its size: `n2-node-80-640` has 80 vCPUs and 640 GB. */
+/** With CPU overcommit, a node takes VMs with twice its vCPUs. */
 function nodeSize(template: JsonObject | undefined): Size | undefined {
-  const [, cpus, gb] = /-node-(\d+)-(\d+)/.exec(textAt(template, 'nodeType') ?? '') ?? []
-  const factor = textAt(template, 'cpuOvercommitType') === 'ENABLED' ? 2 : 1
-  return cpus ? { cpus: Number(cpus) * factor, memoryMb: Number(gb) * 1024 } : undefined
+  const size = sizeOfNodeType(textAt(template, 'nodeType') ?? '')
+  return size && textAt(template, 'cpuOvercommitType') === 'ENABLED' ? { ...size, cpus: 2 * size.cpus } : size
 }
 
 function customSize(machineType: string): Size | undefined {
@@ -78,7 +79,7 @@ export function groupLoads(survey: Survey): GroupLoad[] {
     }
     return [...tenants].map(([group, vms]) => {
       const { id, name, project, spec } = group
-      const [nodes, node] = [numberAt(spec, 'size') ?? 0, nodeSize(templateOf(group))]
+      const [nodes, node] = [resultingSize(spec), nodeSize(templateOf(group))]
       const sizes = vms.flatMap((vm) => sizeOf(vm) ?? [])
       const isShared = (textAt(spec, 'shareSettings.shareType') ?? 'LOCAL') !== 'LOCAL'
       const isSure = !isShared && !doubtful.has(group) && sizes.length === vms.length

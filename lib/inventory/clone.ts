@@ -35,6 +35,10 @@ export function copyAt(ref: Ref, liveSpec: JsonObject, place: Place): Copy {
     value !== undefined && !(Array.isArray(value) && value.length === 0)
   let spec = portableSpec(ref, liveSpec)
   const leftOut = [...paths].filter((path) => isSet(valueAt(spec, path)))
+  // What a cluster's pools lose is named once, and not for each pool.
+  for (const path of paths) {
+    if (objectsAt(spec, 'nodePools').some((pool) => isSet(valueAt(pool, path)))) leftOut.push(`nodePools.${path}`)
+  }
   spec = without(spec, ...paths)
   if (spec.nodePools) spec.nodePools = objectsAt(spec, 'nodePools').map((pool) => without(pool, ...paths))
   if (textAt(spec, cluster.WORKLOAD_POOL)) spec = withValue(spec, cluster.WORKLOAD_POOL, `${place.project}.svc.id.goog`)

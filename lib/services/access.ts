@@ -1,6 +1,5 @@
-import { authorize, inBoth, projectsOutside, scopeOf } from '@/lib/auth/authorize'
+import { assertWithinReach, authorize, inBoth, scopeOf } from '@/lib/auth/authorize'
 import type { Actor, Role } from '@/lib/common/actor'
-import { AppError } from '@/lib/common/errors'
 import type { Runtime } from '@/lib/runtime'
 
 /** Throws `forbidden` unless the actor has the role in these projects, and this console may touch them. */
@@ -11,13 +10,7 @@ export function requireAccess(
   projects: readonly string[] = [],
 ): void {
   authorize(actor, role, projects)
-  const outside = projectsOutside(settings.projects, projects)
-  if (outside) {
-    throw new AppError(
-      'forbidden',
-      `This console may not reach ${outside}. Its projects are set in PLUMBLINE_PROJECTS.`,
-    )
-  }
+  assertWithinReach(settings, projects)
 }
 
 /** The only projects that the actor may see. Unset: all that the credentials reach. */

@@ -3,6 +3,7 @@ import { AppError } from '@/lib/common/errors'
 import { sameJson } from '@/lib/common/json'
 import type { FieldChange, Plan } from '@/lib/common/plan'
 import { listed, quoted } from '@/lib/common/words'
+import { recordAudit } from '@/lib/governance/audit'
 import { specSetting } from '@/lib/inventory/drift/specs'
 import { accepting } from '@/lib/inventory/drift/track'
 import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
@@ -75,6 +76,8 @@ export async function acceptDrift(
     await updateBaselines(store, before, after)
     const fields = tracked.deleted ? [] : tracked.drift
     await addEvents(store, [{ resourceId: ref.id, type: 'accepted', fields, actor: actor.email, at: new Date() }])
+    const detail = tracked.deleted ? { deleted: true } : { paths: fields.map(({ path }) => path) }
+    await recordAudit(store, actor, 'drift.accept', ref.id, { projects: [ref.project], detail })
   })
 }
 

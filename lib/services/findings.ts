@@ -3,6 +3,7 @@ import { AppError, invalid } from '@/lib/common/errors'
 import { FINDING_TITLES, type Finding, type RuleName } from '@/lib/common/finding'
 import type { Plan } from '@/lib/common/plan'
 import { listed, quoted } from '@/lib/common/words'
+import { recordAudit } from '@/lib/governance/audit'
 import { fixOf, projectOfFinding } from '@/lib/inventory/findings'
 import { surveyOf, type Site } from '@/lib/inventory/site'
 import { reviseSite } from '@/lib/inventory/sync/rebuild'
@@ -68,26 +69,29 @@ function findingIn(site: Site | undefined, id: string): Finding {
   return site?.findings.find((finding) => finding.id === id) ?? gone()
 }
 
-export async function dismissFinding(runtime: Runtime, actor: Actor, id: string, reason: string): Promise<void> {
+export async function dismissFinding(runtime: Runtime, actor: Actor, id: string, given: string): Promise<void> {
+  const { store } = runtime
   const project = projectToChange(runtime, actor, id)
-  if (!reason.trim()) throw invalid([{ path: 'reason', message: 'Say why, for whoever wonders later.' }])
+  const reason = given.trim()
+  if (!reason) throw invalid([{ path: 'reason', message: 'Say why, for whoever wonders later.' }])
   if (reason.length > LONGEST_REASON)
     throw invalid([{ path: 'reason', message: 'A reason has at most 1,000 characters.' }])
-  await reviseSite(runtime.store, project, async (site) => {
-    const findingId = findingIn(site, id).id
-    await saveDismissal(runtime.store, {
-      project,
-      findingId,
-      reason: reason.trim(),
-      actor: actor.email,
-      at: new Date(),
-    })
+  await reviseSite(store, project, async (site) => {
+    const { rule, resource } = findingIn(site, id)
+    await saveDismissal(store, { project, findingId: id, reason, actor: actor.email, at: new Date() })
+    await recordAudit(store, actor, 'finding.dismiss', resource, { projects: [project], detail: { rule, reason } })
   })
 }
 
 export async function reopenFinding(runtime: Runtime, actor: Actor, id: string): Promise<void> {
+  const { store } = runtime
   const project = projectToChange(runtime, actor, id)
-  await reviseSite(runtime.store, project, (site) => removeDismissal(runtime.store, project, findingIn(site, id).id))
+  await reviseSite(store, project, async (site) => {
+    const { rule, resource, dismissal } = findingIn(site, id)
+    if (!dismissal) return
+    await removeDismissal(store, project, id)
+    await recordAudit(store, actor, 'finding.reopen', resource, { projects: [project], detail: { rule } })
+  })
 }
 
 /** Previews a finding's fix. The project is read afresh, since a fix may name a whole list, such as attachments. */

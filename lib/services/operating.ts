@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Readable } from 'node:stream'
 import type { Actor } from '@/lib/common/actor'
+import { recordAudit } from '@/lib/governance/audit'
 import type { Runtime } from '@/lib/runtime'
 import { writeBackup } from '@/lib/store/backup/dump'
 import { requireAccess } from './access'
@@ -19,8 +20,9 @@ export async function takeBackup(runtime: Runtime, actor: Actor): Promise<{ cont
   const folder = await mkdtemp(join(tmpdir(), 'plumbline-backup-'))
   try {
     const path = join(folder, 'backup.gz')
-    const { rows } = await writeBackup(runtime.store, runtime.settings.targetKey, path)
-    runtime.log.info({ actor: actor.email, rows }, 'A backup was taken')
+    // First, so that the backup holds its own entry.
+    await recordAudit(runtime.store, actor, 'backup.take', 'backup')
+    await writeBackup(runtime.store, runtime.settings.targetKey, path)
     const file = await open(path)
     return { bytes: (await file.stat()).size, content: file.createReadStream() }
   } finally {

@@ -40,7 +40,8 @@ export interface Overview extends Freshness {
 const SHOWN = 5
 const JOBS_SHOWN = 24
 const MOST_RUNS = 100
-const FAILURE_LASTS = 7 * DAY
+/** How long a failed run asks for attention. */
+export const FAILURE_LASTS = 7 * DAY
 
 function excerpt<Item>(items: readonly Item[], shown: number = SHOWN): Excerpt<Item> {
   return { items: items.slice(0, shown), count: items.length }

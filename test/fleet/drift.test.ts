@@ -51,6 +51,9 @@ test('accepting drift sends nothing, and the accepted value is watched from then
   await t.call('POST', '/drift/accept', { id })
   expect([await t.drift(), (await t.app.writes(t.project)).length]).toEqual([[], sent])
   expect((await t.app.api('POST', '/drift/accept', { id })).status).toBe(409)
+  expect((await t.call('GET', `/audit?project=${t.project}&action=drift.`)).items).toMatchObject([
+    { action: 'drift.accept', target: id, detail: { paths: ['description'] } },
+  ])
 
   await t.google.call('PATCH', HOSTS, { description: 'again' })
   expect(await t.drift()).toEqual(['hosts.description: "theirs" -> "again"'])

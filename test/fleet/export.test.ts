@@ -77,3 +77,10 @@ test.each([
   const manifest: JsonObject = manifestFor({ kind, ...place, name: 'copy' }, spec)
   expect(await t.app.converge(manifest)).toMatchObject([{ action: 'create' }])
 })
+
+test("a cluster's copy names what its pools lose", async () => {
+  await t.app.converge(t.cluster({ nodePools: [{ name: 'workers', nodeCount: 1, locations: [ZONE] }] }))
+  const id = `projects/${t.project}/locations/${ZONE}/clusters/main`
+  const { leftOut } = await copyResource(t.app.runtime, t.app.actor, id, { project: t.project, location: 'us-east1-b' })
+  expect(leftOut).toContain('nodePools.locations')
+})

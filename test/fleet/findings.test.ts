@@ -66,6 +66,18 @@ test('nightly patching of a VM that sleeps all weekend is moved to a weekday', a
   expect(await t.findings('patch-while-stopped')).toEqual([])
 })
 
+test('a schedule that expired after a stop is not blamed for missed patches', async () => {
+  const expirationTime = `${new Date(Date.now() - 2 * 86_400_000).toISOString().slice(0, 10)}T23:00:00Z`
+  await givenVm(t.patches(nightlyAt(2)))
+  await t.google.addPolicy('old', {
+    instanceSchedulePolicy: { ...OFFICE_HOURS.instanceSchedulePolicy, expirationTime },
+  })
+  await t.google.call('POST', `${VM}/addResourcePolicies`, {
+    resourcePolicies: ['regions/us-central1/resourcePolicies/old'],
+  })
+  expect([await t.findings('patch-while-stopped'), await t.findings('policy-expired')]).toMatchObject([[], [{}]])
+})
+
 test('a fix keeps the disks that were attached since the finding was listed', async () => {
   await Promise.all([t.addDisk('a'), t.addDisk('b'), t.google.addPolicy('daily')])
   const [first] = await t.findings('disk-without-snapshots')
@@ -101,7 +113,12 @@ test('a dismissal needs a reason, outlasts a sync, and can be taken back', async
     { dismissal: { reason: 'Scratch space' } },
   ])
   await t.call('DELETE', path)
+  await t.call('DELETE', path)
   expect(await t.findings('disk-without-snapshots')).toHaveLength(1)
+  expect((await t.call('GET', `/audit?project=${t.project}&target=disks/scratch`)).items).toMatchObject([
+    { action: 'finding.reopen' },
+    { action: 'finding.dismiss', detail: { rule: 'disk-without-snapshots', reason: 'Scratch space' } },
+  ])
 })
 
 describe('a preview', () => {
@@ -121,6 +138,21 @@ describe('a preview', () => {
       expect.stringMatching(/dev .* no snapshot schedule/),
       expect.stringMatching(/attached to no disk/),
     ])
+  })
+
+  test('warns of the nodes that it would leave empty, and reads no VMs for other edits of a group', async () => {
+    await t.google.addGroup(1)
+    await t.google.addVm('db', { group: 'hosts', machine: 'n2-standard-32' })
+    for (const edit of [{ size: 3 }, { autoscalingPolicy: { mode: 'ON', minNodes: 3, maxNodes: 5 } }]) {
+      expect(await caused(t.group(edit))).toEqual([
+        expect.stringMatching(/hosts has 3 nodes, and its 1 VM would fit on 1/),
+      ])
+    }
+    expect(await caused(t.group({ nodeTemplate: 'n2', initialSize: 2 }, 'spare'))).toEqual([
+      expect.stringMatching(/spare has 2 nodes, and no VM/),
+    ])
+    await t.readsDuring(() => t.app.plan(t.group({ description: 'new' })))
+    expect(JSON.stringify(await t.app.cloud.get(`/emulator/v1/requests?project=${t.project}`))).not.toMatch(/instances/)
   })
 
   test('warns of an upgrade that leaves a pool at the limit', async () => {
@@ -173,6 +205,12 @@ describe('the calendar', () => {
     expect(JSON.stringify(await t.call('GET', `/calendar?project=${t.project}`))).toMatch(
       /No upgrades at all \(freeze\).*An exclusion holds back/,
     )
+  })
+
+  test('has no window for a group whose recurrent maintenance overrides it', async () => {
+    const settings = { maintenanceInterval: 'RECURRENT', maintenanceWindow: { startTime: '12:00' } }
+    await t.google.addGroup(1, settings, { nodeType: 'c2-node-60-240' })
+    expect((await t.call('GET', `/calendar?project=${t.project}&${DAY}`)).items).toEqual([])
   })
 
   test('downloads as iCalendar', async () => {

@@ -4,6 +4,7 @@ import { flagAt, objectAt, textAt, textsAt } from '@/lib/common/paths'
 import { EXCLUSION_SCOPES, scopeOf } from '@/lib/resources/cluster/fields/maintenance'
 import { maintenanceWindowsBetween } from '@/lib/resources/cluster/maintenance-windows'
 import { EXCLUSIONS } from '@/lib/resources/cluster/paths'
+import { isRecurrent } from '@/lib/resources/node-group/nodes'
 import { runsBetween } from '@/lib/resources/patch-deployment/schedule'
 import { matchingVms } from '@/lib/resources/patch-deployment/targets'
 import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
@@ -40,7 +41,7 @@ function lasting(ms: number): (at: Date) => Span {
   return (at) => ({ start: at.getTime(), end: at.getTime() + ms })
 }
 
-/** Google's limit for a job that names none is an hour. */
+/** A job that names no duration has no limit, and is taken to last an hour. */
 function patchWindowMs(spec: JsonObject): number {
   return Number.parseFloat(textAt(spec, 'duration') ?? '') * 1000 || HOUR
 }
@@ -114,13 +115,14 @@ export class Timetable {
     )
   }
 
-  /** The times for which schedules keep VMs stopped. */
+  /** The times for which schedules keep VMs stopped. Once one has expired, it keeps nothing so. */
   downtimes(): Routine[] {
     return this.#policies(VM_SCHEDULE).map(({ resource, settings }) => {
+      const expiry = Date.parse(textAt(settings, 'expirationTime') ?? '') || Infinity
       const spans = this.#shared(['off', settings], 0, (from, to) =>
         powerSpansBetween(settings, from, to)
-          .filter(({ state }) => state === 'off')
-          .map((span) => ({ start: span.from.getTime(), end: span.to.getTime() })),
+          .filter((span) => span.state === 'off' && span.from.getTime() < expiry)
+          .map((span) => ({ start: span.from.getTime(), end: Math.min(span.to.getTime(), expiry) })),
       )
       return { source: 'power', title: 'VMs stopped', resource, spans, vms: attachedIds(resource) }
     })
@@ -130,7 +132,8 @@ export class Timetable {
   hostWindows(tenants: ReadonlyMap<string, readonly string[]>): Routine[] {
     return ofKind(this.survey, 'NodeGroup').flatMap((resource) => {
       const startTime = textAt(resource.spec, 'maintenanceWindow.startTime')
-      if (!startTime) return []
+      // Recurrent maintenance overrides the window.
+      if (!startTime || isRecurrent(resource.spec)) return []
       const spans = this.#shared(['hosts', startTime], HOST_WINDOW, (from, to) => {
         const first = Date.parse(`${from.toISOString().slice(0, 10)}T${startTime}:00Z`)
         const days = Math.ceil((to.getTime() - first) / DAY) || 0

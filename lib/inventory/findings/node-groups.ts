@@ -1,7 +1,7 @@
 import { numberAt } from '@/lib/common/paths'
 import { counted } from '@/lib/common/words'
 import { MAX_NODES } from '@/lib/resources/node-group/fields'
-import { autoscalingMode, holdbackNodes, migratesWithinGroup } from '@/lib/resources/node-group/nodes'
+import { autoscalingMode, holdbackNodes, migratesWithinGroup, resultingSize } from '@/lib/resources/node-group/nodes'
 import { groupLoads } from '../capacity'
 import { ofKind, type Resource } from '../site'
 import { editing, type Fix, type Rule } from './rule'
@@ -19,6 +19,7 @@ export const emptyNodes: Rule = {
   name: 'empty-nodes',
   severity: 'low',
   needs: ['NodeGroup', 'NodeTemplate', 'vms', 'machineTypes'],
+  causedBy: ({ kind, live = {}, target = {} }) => kind === 'NodeGroup' && resultingSize(target) > resultingSize(live),
   find({ survey }) {
     const groups = new Map(ofKind(survey, 'NodeGroup').map((group) => [group.id, group]))
     return groupLoads(survey).flatMap(({ id, nodes, nodesNeeded, vms }) => {
@@ -43,9 +44,7 @@ export const groupAtMaximum: Rule = {
     ofKind(survey, 'NodeGroup').flatMap((group) => {
       const { name, spec } = group
       const most = numberAt(spec, 'autoscalingPolicy.maxNodes')
-      const size = Math.max(
-        ...['size', 'initialSize', 'autoscalingPolicy.minNodes'].map((path) => numberAt(spec, path) ?? 0),
-      )
+      const size = resultingSize(spec)
       if (autoscalingMode(spec) === 'OFF' || !most || size < most) return []
       return {
         resource: group.id,

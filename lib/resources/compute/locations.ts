@@ -1,3 +1,4 @@
+import { isAppError } from '@/lib/common/errors'
 import { google } from '@/lib/common/google'
 import type { Cloud } from '../model/cloud'
 import type { Lookup } from '../model/field'
@@ -17,6 +18,14 @@ export async function locationsOf(cloud: Cloud, project: string, scope: Identity
   const zones = await zonesOf(cloud, project)
   const regions = [...new Set(zones.map(regionOf))]
   return { zone: zones, region: regions, location: [...regions, ...zones].sort(), project: [] }[scope]
+}
+
+/** For checking a name. Listing zones takes a permission of its own: without it there are none, and Google is the judge. */
+export function knownLocations(cloud: Cloud, project: string, scope: Identity['scope']): Promise<string[]> {
+  return locationsOf(cloud, project, scope).catch((error: unknown) => {
+    if (isAppError(error) && error.code === 'google_error') return []
+    throw error
+  })
 }
 
 /** The zones of the place's region, or all zones for a place without one. */

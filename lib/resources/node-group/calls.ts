@@ -84,8 +84,8 @@ const resize: Updater = (context) => {
   ]
 }
 
-/** New nodes follow the new template, and sizing by hand needs autoscaling off first. */
-export const updates: Record<string, Updater> = { setNodeTemplate, patch, resize, patchOnceGrown: patch }
+/** Google checks the whole group after each call. New nodes follow the new template, and sizing by hand needs autoscaling off first. */
+export const updates: Record<string, Updater> = { patchFirst: patch, setNodeTemplate, patch, resize, patchLast: patch }
 
 export const remove: CallBuilder = ({ ref, target }) => [
   {

@@ -6,13 +6,20 @@ import { aggregate } from '../compute/listing'
 import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import { lastSegment, regionOf, relativeLink, segmentAfter, type Ref } from '../model/ref'
-import { nodeTypesIn, seriesOf } from '../node-template/node-types'
-import { autoscalingMode, initialCount, migratesWithinGroup, nodesOf, resultingSize, vmNames } from './nodes'
+import { nodeTypesIn, seriesOf, sizeOfNodeType } from '../node-template/node-types'
+import {
+  autoscalingMode,
+  initialCount,
+  isRecurrent,
+  migratesWithinGroup,
+  nodesOf,
+  resultingSize,
+  vmNames,
+} from './nodes'
 
 const RECURRENT_SERIES = ['c2', 'c3', 'c3d', 'c4', 'g2', 'h3', 'm1', 'm2', 'm3', 'm4']
 const RECURRENT_NODES_PER_ZONE = 20
 
-const isRecurrent = (spec: JsonObject | undefined): boolean => textAt(spec, 'maintenanceInterval') === 'RECURRENT'
 const sizePath = (spec: JsonObject): string =>
   spec.size === undefined && spec.initialSize !== undefined ? 'initialSize' : 'size'
 
@@ -207,8 +214,10 @@ export async function quotaNeeds(context: ChangeContext): Promise<QuotaNeed[]> {
   const { ref, target, live, action } = context
   const added = resultingSize(target) - (numberAt(live?.spec, 'size') ?? 0)
   if (action === 'delete' || added <= 0) return []
-  const [, series, cpus] = /^(\w+).*-node-(\d+)-/.exec(textAt(await templateOf(context), 'nodeType') ?? '') ?? []
-  if (!series) return []
-  const region = regionOf(ref.location ?? '')
-  return [{ path: sizePath(target), region, metric: `${series.toUpperCase()}_CPUS`, amount: added * Number(cpus) }]
+  const nodeType = textAt(await templateOf(context), 'nodeType') ?? ''
+  const size = sizeOfNodeType(nodeType)
+  if (!size) return []
+  // Quota goes by family: that of `a2-highgpu` is A2.
+  const metric = `${nodeType.replace(/-.*/, '').toUpperCase()}_CPUS`
+  return [{ path: sizePath(target), region: regionOf(ref.location ?? ''), metric, amount: added * size.cpus }]
 }

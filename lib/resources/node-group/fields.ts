@@ -3,7 +3,7 @@ import type { JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { counted, listed } from '@/lib/common/words'
 import { field } from '../model/builders'
-import type { ChangeRule, Field, Lookup } from '../model/field'
+import type { ChangeQuestion, ChangeRule, Field, Lookup } from '../model/field'
 import { regionOf, relativeLink, type Place } from '../model/ref'
 import { parsing } from '../model/schemas'
 import { WINDOW_STARTS, windowStartInUtc } from './maintenance-window'
@@ -18,6 +18,9 @@ const doubtfulPatch = {
   warning:
     "Google documents a group's maintenance settings as fixed at creation, yet accepts a patch of them. The read-back will tell whether this one took effect.",
 }
+
+/** A template may rule out the setting that the group is giving up, which must then go before the template comes. */
+const switchesTemplate = ({ live, target }: ChangeQuestion): boolean => live.nodeTemplate !== target.nodeTemplate
 
 const autoscales = (spec: JsonObject): boolean => autoscalingMode(spec) !== 'OFF'
 
@@ -90,7 +93,8 @@ export const fields: Field[] = [
       { value: 'ONLY_SCALE_OUT', label: 'Only scale out', hint: 'Never removes a node' },
     ],
     serverDefault: 'OFF',
-    change: patch,
+    change: (question) =>
+      question.before === 'ON' && switchesTemplate(question) ? { ...patch, call: 'patchFirst' } : patch,
   }),
   field.number({
     path: 'autoscalingPolicy.minNodes',
@@ -130,7 +134,7 @@ export const fields: Field[] = [
     // Migrating within the group needs two nodes, so a smaller group grows first.
     change: ({ live, after }) =>
       after === 'MIGRATE_WITHIN_NODE_GROUP' && Number(live.size) < 2
-        ? { ...doubtfulPatch, call: 'patchOnceGrown' }
+        ? { ...doubtfulPatch, call: 'patchLast' }
         : doubtfulPatch,
   }),
   field.choice({
@@ -143,7 +147,13 @@ export const fields: Field[] = [
       { value: 'RECURRENT', label: 'Recurrent', hint: 'Announced ahead, and can be started early' },
     ],
     serverDefault: 'AS_NEEDED',
-    change: doubtfulPatch,
+    change: (question) => {
+      const { live, target, after } = question
+      if (after !== 'RECURRENT')
+        return switchesTemplate(question) ? { ...doubtfulPatch, call: 'patchFirst' } : doubtfulPatch
+      // Only so many nodes may have recurrent maintenance, so a group shrinks first.
+      return Number(target.size) < Number(live.size) ? { ...doubtfulPatch, call: 'patchLast' } : doubtfulPatch
+    },
   }),
   field.text({
     path: 'maintenanceWindow.startTime',

@@ -23,6 +23,10 @@ export function migratesWithinGroup(spec: JsonObject | undefined): boolean {
   return textAt(spec, 'maintenancePolicy') === 'MIGRATE_WITHIN_NODE_GROUP'
 }
 
+export function isRecurrent(spec: JsonObject | undefined): boolean {
+  return textAt(spec, 'maintenanceInterval') === 'RECURRENT'
+}
+
 /** Empty nodes that a group of this size keeps for VMs to move to during maintenance. */
 export function holdbackNodes(spec: JsonObject, size: number): number {
   return migratesWithinGroup(spec) ? Math.ceil(size / 20) : 0

@@ -21,6 +21,12 @@ export function seriesOf(nodeType: string): string {
   return nodeType.replace(/-node-.*/, '')
 }
 
+/** A node type's name gives its size: `n2-node-80-640` has 80 vCPUs and 640 GB. */
+export function sizeOfNodeType(nodeType: string): { cpus: number; memoryMb: number } | undefined {
+  const [, cpus, gb] = /-node-(\d+)-(\d+)/.exec(nodeType) ?? []
+  return cpus ? { cpus: Number(cpus), memoryMb: Number(gb) * 1024 } : undefined
+}
+
 export const suggestNodeTypes: Lookup = async (cloud, { project, location }) =>
   (location ? await nodeTypesIn(cloud, project, location) : []).map((type) => ({
     value: type.name ?? '',

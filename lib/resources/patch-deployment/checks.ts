@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
 import { textAt, textsAt } from '@/lib/common/paths'
 import { quoted } from '@/lib/common/words'
-import { zonesOf } from '../compute/locations'
+import { knownLocations } from '../compute/locations'
 import { isZero } from '../model/equality'
 import type { ChangeContext, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
@@ -70,7 +70,8 @@ async function checkZones({ cloud, ref, target, live, report }: ChangeContext): 
       zone: parseInstanceUri(text)?.zone ?? '',
     })),
   ]
-  const known = named.length > 0 ? await zonesOf(cloud, ref.project) : []
+  const known = named.length > 0 ? await knownLocations(cloud, ref.project, 'zone') : []
+  if (known.length === 0) return
   for (const { list, index, text, zone } of named.filter((entry) => !known.includes(entry.zone))) {
     const isStored = textsAt(live?.spec, `instanceFilter.${list}`).includes(text)
     report[isStored ? 'warn' : 'problem'](

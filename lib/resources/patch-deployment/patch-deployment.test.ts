@@ -221,3 +221,8 @@ test('for any two valid specs, applying one and then the other leaves nothing to
     { seed: 4, numRuns: 8, endOnFailure: true },
   )
 })
+
+test('someone who may not list zones can still name one', async () => {
+  await app.cloud.arrange({ kind: 'missing-permission', permission: 'compute.zones.list', project })
+  expect(await app.converge(manifest(base))).toMatchObject([{ action: 'create' }])
+})

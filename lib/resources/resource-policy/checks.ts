@@ -1,8 +1,7 @@
-import { isAppError } from '@/lib/common/errors'
 import type { JsonObject } from '@/lib/common/json'
 import { objectAt, textsAt, valueAt } from '@/lib/common/paths'
 import { counted, listed, quoted } from '@/lib/common/words'
-import { locationsOf } from '../compute/locations'
+import { knownLocations } from '../compute/locations'
 import type { ChangeContext, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import type { Ref } from '../model/ref'
@@ -93,11 +92,7 @@ async function checkStorageLocation({ cloud, ref, target, report, changed }: Cha
   const path = `${PROPERTIES}.storageLocations`
   const [place] = textsAt(target, path)
   if (!place || MULTI_REGIONS.includes(place) || !changed(path)) return
-  // Listing zones takes a permission of its own. Without it, Google is the judge.
-  const regions = await locationsOf(cloud, ref.project, 'region').catch((error: unknown): string[] => {
-    if (isAppError(error) && error.code === 'google_error') return []
-    throw error
-  })
+  const regions = await knownLocations(cloud, ref.project, 'region')
   if (regions.length > 0 && !regions.includes(place)) {
     report.problem(path, `Google Cloud has no region ${quoted(place)}.${didYouMean(place, regions)}`)
   }
