@@ -61,7 +61,10 @@ test('a Standard cluster is created with two pools, and its page says how to rea
   await expect(page.getByRole('region', { name: 'Node pools' }).getByRole('row', { name: /batch/ })).toContainText(
     '0 to 5 in total',
   )
-  await expect(page.getByRole('region', { name: 'Instance groups' })).toContainText('/instanceGroups/gke-shop-batch-')
+  await expect(page.getByRole('cell', { name: /^gke-shop-batch-/ }).first()).toHaveAttribute(
+    'title',
+    /\/instanceGroups\/gke-shop-batch-/,
+  )
   await expect(page.getByRole('region', { name: 'Operations' })).toContainText('Create cluster')
   await expectAccessible(page)
 })

@@ -27,7 +27,7 @@ const vm = (page: Page, name: string) => page.getByRole('group', { name })
 
 async function applyAndOpenJob(page: Page) {
   await apply(page)
-  await page.getByRole('link', { name: /patchJobs/ }).click()
+  await page.getByRole('link', { name: 'Open the job' }).click()
   await expect(page.getByRole('heading', { name: /^Patch job/ })).toBeVisible()
 }
 

@@ -1,16 +1,17 @@
 'use server'
 
+import { wordedPlan, type WordedPlan } from '@/components/plan/worded-plan'
 import { fromWire, toWire, type Outcome, type Wire } from '@/lib/common/outcome'
-import type { Plan, PlanRequest } from '@/lib/common/plan'
+import type { PlanRequest } from '@/lib/common/plan'
 import { createPlan } from '@/lib/services/plans'
 import { replan } from '@/lib/services/replan'
 import { applyPlan, cancelRun, planRemainder } from '@/lib/services/runs'
 import { attempt, attemptId } from '../_lib/attempt'
 import { requireSession } from '../_lib/session'
 
-export async function previewAction(request: Wire<PlanRequest>): Promise<Wire<Outcome<Plan>>> {
+export async function previewAction(request: Wire<PlanRequest>): Promise<Wire<Outcome<WordedPlan>>> {
   const { runtime, actor } = await requireSession()
-  return toWire(await attempt(createPlan(runtime, actor, fromWire(request))))
+  return toWire(await attempt(createPlan(runtime, actor, fromWire(request)).then(wordedPlan)))
 }
 
 export async function planAction(request: Wire<PlanRequest>): Promise<Outcome<string>> {

@@ -11,18 +11,11 @@ import { Dialog } from '../ui/dialog'
 import { Notice } from '../ui/notice'
 import { Skeleton } from '../ui/skeleton'
 import { Tabs } from '../ui/tabs'
+import { focusField } from './focus-field'
 import { FormTerraform } from './form-terraform'
 import type { FormIssue, ResourceForm } from './use-resource-form'
 
 const ManifestYaml = lazy(() => import('./manifest-yaml'))
-
-export function focusIssue({ path, anchor = path }: FormIssue): void {
-  const holder = [path, anchor].map((key) => document.querySelector(`[data-anchor="${CSS.escape(key)}"]`)).find(Boolean)
-  const target =
-    holder?.querySelector<HTMLElement>('input, select, textarea, [role=switch]') ?? holder?.querySelector('button')
-  holder?.scrollIntoView({ block: 'center' })
-  target?.focus({ preventScroll: true })
-}
 
 function IssueLink({ issue }: { issue: FormIssue }): ReactNode {
   if (issue.anchor === undefined) {
@@ -34,7 +27,11 @@ function IssueLink({ issue }: { issue: FormIssue }): ReactNode {
     )
   }
   return (
-    <button type="button" onClick={() => focusIssue(issue)} className="min-h-6 text-left wrap-anywhere hover:underline">
+    <button
+      type="button"
+      onClick={() => focusField(issue.path, issue.anchor)}
+      className="min-h-6 text-left wrap-anywhere hover:underline"
+    >
       {issue.message}
     </button>
   )

@@ -1,8 +1,7 @@
 'use client'
 
 import type { ReactNode } from 'react'
-import { kindNamed } from '@/lib/resources/registry'
-import { LOCATION_LABELS } from '../resource/location-label'
+import { placeLabels } from '../resource/place-labels'
 import { FormField } from '../ui/form-field'
 import { Input } from '../ui/input'
 import { formatDuration } from '../ui/time'
@@ -21,18 +20,13 @@ function AddressInput({ form, part }: { form: ResourceForm; part: AddressPart })
 
 export function AddressSection({ form }: { form: ResourceForm }): ReactNode {
   const { identity } = form.subject.kind
-  const labels = {
-    name: 'Name',
-    project: 'Project',
-    location: LOCATION_LABELS[identity.scope],
-    parent: identity.parent ? kindNamed(identity.parent.kind).label : '',
-  }
+  const labels = { name: 'Name', ...placeLabels(form.subject.kind) }
   return (
     <FormSection label="Name and place">
       {addressParts(form.subject).map((part) => (
         <div key={part} data-anchor={`/${part}`} className={part === 'name' ? 'col-span-full' : undefined}>
           <FormField
-            label={labels[part]}
+            label={labels[part] ?? ''}
             required
             help={part === 'name' && `A name ${identity.name.description}.`}
             {...messagesOf(form.issuesAt(`/${part}`))}

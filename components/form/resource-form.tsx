@@ -6,45 +6,26 @@ import { fromWire, type Wire } from '@/lib/common/outcome'
 import type { Prefill } from '@/lib/common/routes'
 import { kindNamed } from '@/lib/resources/registry'
 import { useHydrated } from '../hooks/use-hydrated'
+import { BESIDE_PREVIEW } from '../plan/preview-pane'
 import { useConsole } from '../shell/console-context'
-import { Button } from '../ui/button'
-import { Notice } from '../ui/notice'
 import { Card } from '../ui/panel'
 import { SkeletonRows } from '../ui/skeleton'
 import { keepDraft, readDraft } from './draft-storage'
-import { focusIssue, FormPreview } from './form-preview'
-import { FormSection } from './form-section'
+import { focusField } from './focus-field'
+import { FormPreview } from './form-preview'
 import { AddressSection, TimeoutsSection } from './manifest-sections'
-import { asShown, followsPreset, withPreset, type Draft, type Subject } from './model/draft'
+import { asShown, type Draft, type Subject } from './model/draft'
+import { Presets } from './presets'
+import { RestoredNotice } from './restored-notice'
+import { ReviewBar } from './review-bar'
 import { SectionLinks } from './section-links'
 import { SpecSections } from './spec-sections'
-import { useResourceForm, type ResourceForm as Form } from './use-resource-form'
+import { useResourceForm } from './use-resource-form'
 
 export interface FormStart extends Prefill {
   kind: string
   /** The resource's spec, for an edit. `spec` then holds the edits to open with. */
   live?: JsonObject
-}
-
-function Presets({ form: { subject, view, update } }: { form: Form }): ReactNode {
-  return (
-    <FormSection label="Start from">
-      <div className="col-span-full grid grid-cols-[repeat(auto-fill,minmax(12rem,1fr))] gap-2">
-        {subject.kind.presets?.map((preset) => (
-          <button
-            key={preset.label}
-            type="button"
-            aria-pressed={followsPreset(subject, view.spec, preset)}
-            onClick={() => update((before) => withPreset(subject, before, preset))}
-            className="flex flex-col rounded-md border border-line-strong px-2.5 py-1.5 text-left hover:bg-sunken aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:ring-1 aria-pressed:ring-accent"
-          >
-            <span className="font-medium">{preset.label}</span>
-            <span className="text-xs text-muted">{preset.hint}</span>
-          </button>
-        ))}
-      </div>
-    </FormSection>
-  )
 }
 
 function open({ kind: name, live, spec, ...given }: FormStart): { subject: Subject; fresh: Draft } {
@@ -85,21 +66,14 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
     form.reveal()
     const problem =
       form.preview.isCurrent && form.issues.find(({ severity, anchor }) => severity === 'problem' && anchor)
-    if (problem) focusIssue(problem)
+    if (problem) focusField(problem.path, problem.anchor)
     else previewColumn.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus()
   }
 
   return (
-    <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,6fr)]">
+    <div className={BESIDE_PREVIEW}>
       <form noValidate aria-label={subject.kind.label} onSubmit={review} className="flex min-w-0 flex-col gap-3">
-        {restored && (
-          <Notice role="status">
-            Your draft was restored.{' '}
-            <button type="button" className="link" onClick={startOver}>
-              Start over
-            </button>
-          </Notice>
-        )}
+        {restored && <RestoredNotice onStartOver={startOver} />}
         <SectionLinks form={form} />
         <Card className="divide-y">
           {isCreate && <AddressSection form={form} />}
@@ -107,9 +81,7 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
           <SpecSections form={form} />
           <TimeoutsSection form={form} />
         </Card>
-        <Button type="submit" className="self-start">
-          Review
-        </Button>
+        <ReviewBar form={form} />
       </form>
       <div
         ref={previewColumn}
@@ -129,5 +101,12 @@ export function ResourceForm({ start: wire }: { start: Wire<FormStart> }): React
   const { live, ...opening } = start
   const draftName = stableJson([actor.email, live ? 'edit' : 'create', opening])
   // The draft is in the browser, and what was typed before React took over would be lost.
-  return useHydrated() ? <OpenForm key={draftName} start={start} draftName={draftName} /> : <SkeletonRows rows={8} />
+  return useHydrated() ? (
+    <OpenForm key={draftName} start={start} draftName={draftName} />
+  ) : (
+    <div className={BESIDE_PREVIEW}>
+      <SkeletonRows rows={8} />
+      <SkeletonRows rows={3} />
+    </div>
+  )
 }

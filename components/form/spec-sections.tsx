@@ -3,6 +3,7 @@
 import clsx from 'clsx'
 import { Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { flushSync } from 'react-dom'
 import { sameJson } from '@/lib/common/json'
 import { valueAt } from '@/lib/common/paths'
 import type { Field } from '@/lib/resources/model/field'
@@ -11,6 +12,7 @@ import { RadioCards } from '../ui/radio-cards'
 import { ChangeHint, lockedReason } from './change-hint'
 import { FieldInput, isNarrow, messagesOf } from './controls/field-input'
 import { isSwitch } from './controls/scalars'
+import { focusField } from './focus-field'
 import { FormSection } from './form-section'
 import { keyOf, pick } from './model/draft'
 import { sectionsOf, type Entry, type Section } from './model/layout'
@@ -25,6 +27,13 @@ function SpecField({ form, field, isHalf }: { form: ResourceForm; field: Field; 
   const isChanged = !sameJson(value, live)
   // A switch can't be emptied, so this is its way back to "not set".
   const canUndo = isChanged && (isEdit || (isSwitch(field) && !field.group))
+
+  // The button goes with the edit, and the focus must not go with it.
+  function undo(): void {
+    flushSync(() => scope.set(path, live))
+    focusField(path)
+  }
+
   const aside = (
     <>
       {isEdit && (
@@ -38,7 +47,7 @@ function SpecField({ form, field, isHalf }: { form: ResourceForm; field: Field; 
         <button
           type="button"
           aria-description={field.label}
-          onClick={() => scope.set(path, live)}
+          onClick={undo}
           className="ml-auto inline-flex items-center gap-1 rounded text-xs text-accent hover:underline"
         >
           <Undo2 className="size-3" />

@@ -30,7 +30,7 @@ interface ApplyControlsProps {
   children?: ReactNode
 }
 
-/** The typed confirmation, the Apply button and its refusals. Give it the plan's id as `key`: neither carries over. */
+/** The typed confirmation, the Apply button and its refusals. */
 export function ApplyControls({
   plan,
   blockedReason,
@@ -40,8 +40,15 @@ export function ApplyControls({
 }: ApplyControlsProps): ReactNode {
   const { actions, readOnlyReason } = useConsole()
   const router = useRouter()
-  const { run, pending, failure } = useAction()
+  const { run, pending, failure, reset } = useAction()
   const [typed, setTyped] = useState('')
+  // Nothing carries over to another plan. A `key` would see to that too, but take the focus off the button.
+  const [planId, setPlanId] = useState(plan?.id)
+  if (planId !== plan?.id) {
+    setPlanId(plan?.id)
+    setTyped('')
+    reset()
+  }
   const destroying = plan?.changes.filter(needsConfirmation) ?? []
   const phrase = confirmationPhrase(destroying)
   const isStale = failure?.code === 'stale'
@@ -85,6 +92,7 @@ export function ApplyControls({
     )
   }
 
+  const disabledReason = whyNot() ?? (says('freeze') ? 'Changes are frozen. Schedule it for later.' : undefined)
   const review = plan && failure?.code === 'approval_required' && (
     <ButtonLink href={routes.plan(plan.id)}>Open the plan</ButtonLink>
   )
@@ -101,13 +109,19 @@ export function ApplyControls({
           data-apply
           variant={phrase ? 'danger' : 'primary'}
           pending={pending}
-          disabledReason={whyNot() ?? (says('freeze') ? 'Changes are frozen. Schedule it for later.' : undefined)}
+          disabledReason={disabledReason}
           onClick={() => apply()}
         >
           {phrase ? 'Apply and destroy' : 'Apply'}
         </Button>
         {onOwnPage && <ScheduleButton disabledReason={whyNot()} onSchedule={apply} />}
         {children}
+        {/* A tooltip never shows on a touch screen. */}
+        {(onOwnPage || !children) && (
+          <span className="text-xs text-muted">
+            {disabledReason ?? 'Sends the calls above and no others, then reads the result back.'}
+          </span>
+        )}
       </div>
     </div>
   )

@@ -1,11 +1,11 @@
-import type { ReactNode } from 'react'
-import type { Change } from '@/lib/common/plan'
-import { KIND_COMPONENTS } from '../kinds'
-import type { ForecastProps } from '../kinds/extension'
+import { Suspense, type ReactNode } from 'react'
+import { KIND_FORECASTS, type ForecastProps } from '../kinds/forecasts'
 import { Property, PropertyList } from '../ui/property-list'
+import { Skeleton } from '../ui/skeleton'
 import { Time } from '../ui/time'
 import { Calls } from './calls'
-import { FieldChanges } from './field-changes'
+import { FieldTable } from './field-table'
+import type { WordedChange } from './worded-plan'
 
 function NextTimes({ forecast }: ForecastProps): ReactNode {
   const lists = { 'Next runs': forecast.nextRuns, 'Next stops': forecast.nextStops }
@@ -37,19 +37,21 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 }
 
 /** One change's fields, forecast and calls. */
-export function ChangeDetails({ change }: { change: Change }): ReactNode {
-  const { id, action, fields, forecast, calls } = change
-  const Forecast = KIND_COMPONENTS[change.kind]?.Forecast ?? NextTimes
+export function ChangeDetails({ change }: { change: WordedChange }): ReactNode {
+  const { action, fields, forecast, calls } = change
+  const Forecast = KIND_FORECASTS[change.kind] ?? NextTimes
   return (
     <div className="flex flex-col gap-4">
       {fields.length > 0 && (
         <Part title={action === 'create' ? 'Settings' : 'Changed fields'}>
-          <FieldChanges id={id} fields={fields} isNew={action === 'create'} />
+          <FieldTable fields={fields} />
         </Part>
       )}
       {forecast && (
         <Part title="Forecast">
-          <Forecast forecast={forecast} change={change} />
+          <Suspense fallback={<Skeleton className="h-48" />}>
+            <Forecast forecast={forecast} />
+          </Suspense>
         </Part>
       )}
       {calls.length > 0 && (

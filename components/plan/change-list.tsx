@@ -1,13 +1,17 @@
 'use client'
 
-import { useDeferredValue, useState, type ReactNode } from 'react'
+import { useDeferredValue, useMemo, useRef, useState, type ReactNode } from 'react'
 import type { Change, ChangeAction } from '@/lib/common/plan'
-import { kindInWords } from '@/lib/common/plan-summary'
+import { counted } from '@/lib/common/words'
 import { Disclosure } from '../ui/disclosure'
 import { Input, Select } from '../ui/input'
 import { ShowMore } from '../ui/show-more'
 import { ACTION_LOOKS, ActionBadge, DisruptionBadge } from './badges'
 import { ChangeDetails } from './change-details'
+import { ChangePlace } from './change-place'
+import { gistOf, searchTextOf, tallyFields } from './digest'
+import { FieldTallies } from './field-tallies'
+import type { WordedChange } from './worded-plan'
 
 /** Up to this many changes are shown unfolded, and without filters. */
 const FEW = 4
@@ -26,20 +30,18 @@ const FILTERS: Filter[] = [
   })),
 ]
 
-function mentions({ id, kind, fields }: Change, words: string[]): boolean {
-  const text = [id, kindInWords(kind), ...fields.flatMap(({ path, label }) => [path, label])].join(' ').toLowerCase()
-  return words.every((word) => text.includes(word))
-}
-
-function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean }): ReactNode {
+function ChangeRow({ change, startsOpen }: { change: WordedChange; startsOpen: boolean }): ReactNode {
   const summary = (
     <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-0.5">
       <ActionBadge action={change.action} />
       <span className="font-medium wrap-anywhere">{change.name}</span>
-      <span className="mr-auto text-xs text-muted">
-        {[kindInWords(change.kind), change.project, change.location].filter(Boolean).join(' · ')}
-      </span>
+      <ChangePlace change={change} />
       <DisruptionBadge disruption={change.disruption} />
+      {!startsOpen && (
+        <span className="w-full truncate text-xs text-muted empty:hidden in-aria-expanded:hidden">
+          {gistOf(change)}
+        </span>
+      )}
     </span>
   )
   return (
@@ -52,53 +54,71 @@ function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: boolean
   )
 }
 
-export function ChangeList({ changes }: { changes: readonly Change[] }): ReactNode {
-  const [typed, setTyped] = useState('')
-  const [chosen, setChosen] = useState<string>()
-  const words = useDeferredValue(typed).toLowerCase().split(/\s+/)
-  const isLong = changes.length > FEW
-  const filters = FILTERS.map(({ label, keeps }) => ({ label, kept: changes.filter(keeps) })).filter(
-    ({ kept }) => kept.length > 0,
-  )
-  const filter = filters.find(({ label }) => label === chosen) ?? filters[0]
-  const shown = isLong ? (filter?.kept ?? []).filter((change) => mentions(change, words)) : changes
+function Rows({ changes, unfolded }: { changes: readonly WordedChange[]; unfolded?: boolean }): ReactNode {
   return (
-    <div className="flex flex-col gap-2">
-      {isLong && (
-        <div className="flex gap-2">
-          <Input
-            type="search"
-            aria-label="Filter changes"
-            placeholder="Filter by name, project or field"
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+    <div role="group" aria-label="Changes" className="divide-y overflow-hidden rounded-md border">
+      <ShowMore items={changes}>
+        {(change) => (
+          <ChangeRow
+            key={`${change.action} ${change.id}`}
+            change={change}
+            startsOpen={unfolded === true && change.action !== 'none'}
           />
-          <Select
-            aria-label="Show"
-            className="w-44 shrink-0"
-            value={filter?.label}
-            onChange={(event) => setChosen(event.target.value)}
-          >
-            {filters.map(({ label, kept }) => (
-              <option key={label} value={label}>
-                {label} ({kept.length.toLocaleString('en-US')})
-              </option>
-            ))}
-          </Select>
-        </div>
-      )}
-      <div role="group" aria-label="Changes" className="divide-y overflow-hidden rounded-md border">
-        <ShowMore items={shown}>
-          {(change) => (
-            <ChangeRow
-              key={`${change.action} ${change.id}`}
-              change={change}
-              startsOpen={!isLong && change.action !== 'none'}
-            />
-          )}
-        </ShowMore>
-        {shown.length === 0 && <p className="p-4 text-center text-muted">No change matches.</p>}
-      </div>
+        )}
+      </ShowMore>
+      {changes.length === 0 && <p className="p-4 text-center text-muted">No change matches.</p>}
     </div>
   )
+}
+
+function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): ReactNode {
+  const [typed, setTyped] = useState('')
+  const [chosen, setChosen] = useState<string>()
+  const end = useRef<HTMLParagraphElement>(null)
+  const { tallies, filters } = useMemo(() => {
+    const searchable = changes.map((change) => ({ change, text: searchTextOf(change) }))
+    const all = FILTERS.map(({ label, keeps }) => ({ label, kept: searchable.filter(({ change }) => keeps(change)) }))
+    return { tallies: tallyFields(changes), filters: all.filter(({ kept }) => kept.length > 0) }
+  }, [changes])
+  const words = useDeferredValue(typed).toLowerCase().split(/\s+/)
+  const { label: shownLabel, kept = [] } = filters.find(({ label }) => label === chosen) ?? filters[0] ?? {}
+  const shown = kept.filter(({ text }) => words.every((word) => text.includes(word))).map(({ change }) => change)
+  return (
+    <div className="relative flex flex-col gap-2">
+      <FieldTallies tallies={tallies} onChoose={setTyped} />
+      <div className="flex gap-2 max-sm:flex-col">
+        <Input
+          type="search"
+          aria-label="Filter changes"
+          placeholder="Filter by name, place, field or value"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Select
+          aria-label="Show"
+          className="shrink-0 sm:w-48"
+          value={shownLabel}
+          onChange={({ target }) => setChosen(target.value)}
+        >
+          {filters.map(({ label, kept }) => (
+            <option key={label} value={label}>
+              {label} ({kept.length.toLocaleString('en-US')})
+            </option>
+          ))}
+        </Select>
+      </div>
+      <button type="button" onClick={() => end.current?.focus()} className="link self-start not-focus:sr-only">
+        Skip the list
+      </button>
+      <Rows changes={shown} />
+      <p ref={end} tabIndex={-1} aria-live="polite" className="text-xs text-muted">
+        {shown.length < kept.length && `${shown.length.toLocaleString('en-US')} of `}
+        {counted(kept.length, 'resource')}
+      </p>
+    </div>
+  )
+}
+
+export function ChangeList({ changes }: { changes: readonly WordedChange[] }): ReactNode {
+  return changes.length > FEW ? <FilteredChanges changes={changes} /> : <Rows changes={changes} unfolded />
 }

@@ -1,7 +1,7 @@
 import type { HttpCall } from '@/lib/common/google'
 
 /** One word of a POSIX shell, whatever the text holds. */
-export function shellQuote(text: string): string {
+function shellQuote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`
 }
 

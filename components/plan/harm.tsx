@@ -7,20 +7,21 @@ import { lastSegment } from '@/lib/resources/model/ref'
 import { Notice } from '../ui/notice'
 import { ShowMore } from '../ui/show-more'
 import { DISRUPTION_LOOKS } from './badges'
+import { grouped } from './digest'
 
-function harmInWords({ harm, disruption, alsoDestroys, kind, name }: Change): string[] {
+function harmInWords({ harm, disruption, alsoDestroys, kind, name }: Change): string {
   const fallback = disruption === 'none' ? [] : [`${DISRUPTION_LOOKS[disruption][0]}: ${kindInWords(kind)} ${name}.`]
   const words = new Set(harm.join(' ').split(/[^\w-]+/))
   const names = alsoDestroys.map(lastSegment)
   const lost = names.every((lostName) => words.has(lostName))
     ? []
     : [`Lost with it: ${listed(names, 'and', Infinity)}.`]
-  return [...(harm.length > 0 ? harm : fallback), ...lost]
+  return [...(harm.length > 0 ? harm : fallback), ...lost].join(' ')
 }
 
 /** What the changes would disturb or destroy, the destructive ones first. */
 export function Harm({ changes }: { changes: readonly Change[] }): ReactNode {
-  const harmful = changes.filter((change) => harmInWords(change).length > 0)
+  const harmful = changes.filter((change) => harmInWords(change) !== '')
   if (harmful.length === 0) {
     return (
       <p className="flex items-center gap-1.5 text-muted">
@@ -40,11 +41,11 @@ export function Harm({ changes }: { changes: readonly Change[] }): ReactNode {
         : DISRUPTION_LOOKS[worst][0]
   return (
     <Notice tone={worst === 'destroys' ? 'danger' : 'warn'} role="note" title={title}>
-      <ShowMore items={[...new Set([...destroying, ...harmful])]} step={8}>
-        {(change) => (
-          <p key={change.id}>
-            {changes.length > 1 && <span className="font-medium">{change.name}: </span>}
-            {harmInWords(change).join(' ')}
+      <ShowMore items={grouped([...new Set([...destroying, ...harmful])], harmInWords)} step={8}>
+        {(same) => (
+          <p key={same[0].id}>
+            {changes.length > 1 && <span className="font-medium">{listed(same.map(({ name }) => name))}: </span>}
+            {harmInWords(same[0])}
           </p>
         )}
       </ShowMore>

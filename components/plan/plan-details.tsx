@@ -1,15 +1,13 @@
 import type { ReactNode } from 'react'
-import type { Plan } from '@/lib/common/plan'
-import { counted } from '@/lib/common/words'
-import { ProblemList } from '../ui/failure'
-import { Notice } from '../ui/notice'
 import { ChangeDetails } from './change-details'
 import { ChangeList } from './change-list'
 import { Harm } from './harm'
 import { Obstacles } from './obstacles'
+import { Warnings } from './warnings'
+import type { WordedPlan } from './worded-plan'
 
 /** What follows a plan's summary, top down: harm, warnings, then each change's fields, forecast and calls. */
-export function PlanDetails({ plan }: { plan: Plan }): ReactNode {
+export function PlanDetails({ plan }: { plan: WordedPlan }): ReactNode {
   const { changes } = plan
   const warnings = plan.warnings.filter(({ effect = 'warn' }) => effect === 'warn')
   const pending = changes.filter((change) => change.action !== 'none')
@@ -22,13 +20,7 @@ export function PlanDetails({ plan }: { plan: Plan }): ReactNode {
         <p className="text-muted">The cloud is already as asked, so nothing would be sent.</p>
       )}
       <Obstacles plan={plan} />
-      {warnings.length > 0 && (
-        <Notice tone="warn" title={counted(warnings.length, 'warning')}>
-          <ProblemList
-            problems={only ? warnings.map(({ message, file, line }) => ({ message, file, line })) : warnings}
-          />
-        </Notice>
-      )}
+      <Warnings warnings={warnings} ofOne={changes.length === 1} />
       {only ? <ChangeDetails change={only} /> : changes.length > 0 && <ChangeList changes={changes} />}
     </div>
   )

@@ -1,7 +1,7 @@
 'use client'
 
 import { useRouter } from 'next/navigation'
-import type { FormEvent, ReactNode } from 'react'
+import { useEffect, useRef, type FormEvent, type ReactNode } from 'react'
 import { toWire } from '@/lib/common/outcome'
 import { isWithin } from '@/lib/common/paths'
 import type { PlanRequest } from '@/lib/common/plan'
@@ -12,7 +12,7 @@ import { Button, type ButtonLook } from '../ui/button'
 import { Dialog, DialogActions } from '../ui/dialog'
 import { FailureNotice } from '../ui/failure'
 
-interface PlanDialogProps {
+export interface PlanDialogProps {
   title: string
   description?: ReactNode
   /** The button that opens it. */
@@ -35,6 +35,10 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
   const { run, pending, failure, reset } = useAction()
   const problems = failure?.problems ?? []
   const elsewhere = problems.filter(({ path = '' }) => !paths.some((shown) => isWithin(path, shown)))
+  const form = useRef<HTMLFormElement>(null)
+  useEffect(() => {
+    if (failure) form.current?.querySelector<HTMLElement>('[aria-invalid]')?.focus()
+  }, [failure])
 
   function submit(event: FormEvent): void {
     event.preventDefault()
@@ -52,7 +56,7 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
       onOpenChange={reset}
       trigger={<Button {...button} disabledReason={readOnlyReason ?? button.disabledReason} />}
     >
-      <form noValidate onSubmit={submit} className="flex flex-col gap-4">
+      <form ref={form} noValidate onSubmit={submit} className="flex flex-col gap-4">
         {children((at) => problems.filter(({ path = '' }) => isWithin(path, at)).map(({ message }) => message))}
         {failure && (problems.length === 0 || elsewhere.length > 0) && (
           <FailureNotice failure={{ ...failure, problems: elsewhere }} />

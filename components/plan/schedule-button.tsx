@@ -1,10 +1,11 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import { useState, type FormEvent, type ReactNode } from 'react'
 import { InstantControl } from '../form/controls/instant'
 import { textOf } from '../form/controls/text-of'
 import { Button } from '../ui/button'
-import { Dialog, DialogActions } from '../ui/dialog'
+import { DialogActions } from '../ui/dialog'
+import { DialogButton } from '../ui/dialog-button'
 import { FormField } from '../ui/form-field'
 
 interface ScheduleButtonProps {
@@ -13,40 +14,37 @@ interface ScheduleButtonProps {
 }
 
 export function ScheduleButton({ disabledReason, onSchedule }: ScheduleButtonProps): ReactNode {
-  const [open, setOpen] = useState(false)
   const [startAt, setStartAt] = useState('')
 
-  function schedule(): void {
-    setOpen(false)
+  function submit(event: FormEvent, close: () => void): void {
+    event.preventDefault()
+    close()
     onSchedule(startAt)
   }
 
   return (
-    <>
-      <Button disabledReason={disabledReason} onClick={() => setOpen(true)}>
-        Schedule…
-      </Button>
-      <Dialog
-        title="Schedule this plan"
-        description="When its time comes, it is checked again against the cloud, the rules and the freezes. Until then it can be cancelled."
-        open={open}
-        onOpenChange={setOpen}
-      >
-        <div className="flex flex-col gap-3">
+    <DialogButton
+      label="Schedule…"
+      title="Schedule this plan"
+      description="When its time comes, it is checked again against the cloud, the rules and the freezes. Until then it can be cancelled."
+      disabledReason={disabledReason}
+    >
+      {(close) => (
+        <form noValidate onSubmit={(event) => submit(event, close)} className="flex flex-col gap-3">
           <FormField label="Start at" required>
             <InstantControl value={startAt} onChange={(value) => setStartAt(textOf(value))} />
           </FormField>
           <DialogActions>
             <Button
+              type="submit"
               variant="primary"
               disabledReason={Date.parse(startAt) ? undefined : 'Choose a date and a time.'}
-              onClick={schedule}
             >
               Schedule
             </Button>
           </DialogActions>
-        </div>
-      </Dialog>
-    </>
+        </form>
+      )}
+    </DialogButton>
   )
 }

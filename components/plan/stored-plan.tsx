@@ -2,15 +2,15 @@
 
 import { useMemo, type ReactNode } from 'react'
 import { fromWire, type Wire } from '@/lib/common/outcome'
-import type { Plan } from '@/lib/common/plan'
 import { useConsole } from '../shell/console-context'
 import { Card, Panel } from '../ui/panel'
 import { ApplyControls } from './apply-controls'
 import { PlanButton } from './plan-button'
 import { PlanDetails } from './plan-details'
+import type { WordedPlan } from './worded-plan'
 
 interface StoredPlanProps {
-  plan: Wire<Plan>
+  plan: Wire<WordedPlan>
   /** Shown between the plan and the way to apply it: rules, approvals, comments. */
   review?: ReactNode
   /** Why the review doesn't let it be applied yet. */
@@ -28,10 +28,9 @@ export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProp
       </Panel>
       {review}
       {!plan.runId && (
-        <Card className="bottom-3 px-4 py-3 shadow-float sm:sticky">
-          <ApplyControls key={plan.id} plan={plan} onOwnPage blockedReason={blockedReason} previewAgain={previewAgain}>
-            <span className="text-xs text-muted">Sends the calls above and no others, then reads the result back.</span>
-          </ApplyControls>
+        // The padding keeps what the keyboard moves to from scrolling in under this bar.
+        <Card className="bottom-3 px-4 py-3 shadow-float sm:sticky sm:[html:has(&)]:scroll-pb-44">
+          <ApplyControls plan={plan} onOwnPage blockedReason={blockedReason} previewAgain={previewAgain} />
         </Card>
       )}
     </>

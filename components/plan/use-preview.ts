@@ -1,15 +1,16 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import { fromWire, toWire, type Failure } from '@/lib/common/outcome'
-import type { Plan, PlanRequest } from '@/lib/common/plan'
+import { fromWire, toWire, type Failure, type Outcome, type Wire } from '@/lib/common/outcome'
+import type { PlanRequest } from '@/lib/common/plan'
 import { reaching } from '../hooks/use-action'
 import { useDebounced } from '../hooks/use-debounced'
 import { useConsole } from '../shell/console-context'
+import type { WordedPlan } from './worded-plan'
 
 const TYPING_PAUSE_MS = 300
 
 export interface Preview {
   /** The latest answer: at most one of the two. */
-  plan?: Plan
+  plan?: WordedPlan
   failure?: Failure
   /** The request that it answers. */
   request?: PlanRequest
@@ -25,7 +26,10 @@ export function usePreview(request: PlanRequest): Preview {
   const settled = useDebounced(latest, TYPING_PAUSE_MS)
   const { data, isFetching, refetch } = useQuery({
     queryKey: ['preview', settled],
-    queryFn: async () => ({ asked: settled, outcome: await reaching(actions.preview(settled).then(fromWire)) }),
+    queryFn: async () => ({
+      asked: settled,
+      outcome: await reaching(actions.preview(settled).then((wire) => fromWire(wire as Wire<Outcome<WordedPlan>>))),
+    }),
     placeholderData: keepPreviousData,
     // A plan is never reused, and never swapped for another while someone reads it.
     gcTime: 0,

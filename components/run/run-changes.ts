@@ -1,7 +1,7 @@
 import type { Change } from '@/lib/common/plan'
 import type { Run, Step, StepStatus } from '@/lib/common/run'
 
-export type ChangeHeading = Pick<Change, 'id' | 'kind' | 'name' | 'action'> & {
+export type ChangeHeading = Pick<Change, 'id' | 'kind' | 'name' | 'project' | 'location' | 'action'> & {
   /** Whether the console has a page for it. */
   hasPage: boolean
 }

@@ -14,8 +14,9 @@ const MOST_LINKED = 4
 
 function Success({ changes }: { changes: readonly RunChange[] }): ReactNode {
   const verified = changes.filter((change) => change.isVerified && change.action !== 'run')
-  const remaining = changes.filter((change) => change.hasPage && change.action !== 'delete').slice(0, MOST_LINKED)
-  const links = remaining.map(({ id, name }) => (
+  const remaining = changes.filter((change) => change.hasPage && change.action !== 'delete')
+  // Past a few, the names among the steps serve better.
+  const links = (remaining.length > MOST_LINKED ? [] : remaining).map(({ id, name }) => (
     <ButtonLink key={id} href={routes.resource(id)} className="max-w-full">
       <span className="truncate">Open {name}</span>
     </ButtonLink>
@@ -39,29 +40,29 @@ function Success({ changes }: { changes: readonly RunChange[] }): ReactNode {
   )
 }
 
-function stepsInWords(steps: readonly Step[]): string {
-  return steps.length === 0
-    ? 'nothing'
-    : listed(
-        steps.map((step) => `“${step.summary}”`),
-        'and',
-        4,
-      )
+/** In a run of several changes, "Change retention" says nothing without the resource's name. */
+function stepsInWords(changes: readonly RunChange[], keeps: (step: Step) => boolean): string {
+  const steps = changes.flatMap(({ name, steps }) =>
+    steps
+      .filter(keeps)
+      .map(({ summary }) => `“${summary}”${changes.length > 1 && !summary.includes(name) ? ` on ${name}` : ''}`),
+  )
+  return listed(steps, 'and', 4)
 }
 
 /** How a run ended, and the way on from there. */
 export function RunOutcome({ run, changes }: { run: Run; changes: readonly RunChange[] }): ReactNode {
   const { actions } = useConsole()
   if (run.status === 'succeeded') return <Success changes={changes} />
-  const done = run.steps.filter((step) => step.status === 'succeeded')
-  const rest = run.steps.filter((step) => step.status !== 'succeeded')
+  const done = stepsInWords(changes, (step) => step.status === 'succeeded')
+  const rest = stepsInWords(changes, (step) => step.status !== 'succeeded')
   return (
     <Notice
       tone={run.status === 'failed' ? 'danger' : 'warn'}
       role="alert"
       title={run.status === 'failed' ? 'The run failed' : 'The run was cancelled'}
       actions={
-        rest.length > 0 ? (
+        rest ? (
           <PlanButton makePlan={() => actions.planRest(run.id)}>Preview the rest</PlanButton>
         ) : (
           <PlanButton makePlan={() => actions.planAgain(run.planId)}>Preview what still differs</PlanButton>
@@ -70,11 +71,11 @@ export function RunOutcome({ run, changes }: { run: Run; changes: readonly RunCh
     >
       {run.error && <p className="mb-1.5">{run.error.message}</p>}
       <p>
-        <span className="font-medium">Done:</span> {stepsInWords(done)}.
+        <span className="font-medium">Done:</span> {done || 'nothing'}.
       </p>
-      {rest.length > 0 && (
+      {rest && (
         <p>
-          <span className="font-medium">Not done:</span> {stepsInWords(rest)}.
+          <span className="font-medium">Not done:</span> {rest}.
         </p>
       )}
     </Notice>

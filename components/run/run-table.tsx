@@ -4,11 +4,12 @@ import { routes } from '@/lib/common/routes'
 import { hasEnded, type RunSummary } from '@/lib/common/run'
 import { listed } from '@/lib/common/words'
 import { AutoRefresh } from '../ui/refresh'
-import { Status } from '../ui/status'
 import { Table, Td, Th, Tr } from '../ui/table'
-import { Elapsed, RelativeTime } from '../ui/time'
+import { RelativeTime } from '../ui/time'
+import { isScheduled, RunDuration, RunStatus } from './run-status'
 
 export function RunTable({ runs }: { runs: readonly RunSummary[] }): ReactNode {
+  const open = runs.filter((run) => !hasEnded(run.status))
   const head = (
     <>
       <Th>Run</Th>
@@ -21,7 +22,7 @@ export function RunTable({ runs }: { runs: readonly RunSummary[] }): ReactNode {
   )
   return (
     <Table label="Runs" head={head}>
-      {runs.some((run) => !hasEnded(run.status)) && <AutoRefresh />}
+      {open.length > 0 && <AutoRefresh everyMs={open.every(isScheduled) ? 30_000 : undefined} />}
       {runs.map((run) => (
         <Tr key={run.id}>
           <Td className="wrap-anywhere">
@@ -31,15 +32,15 @@ export function RunTable({ runs }: { runs: readonly RunSummary[] }): ReactNode {
             {run.error && <p className="line-clamp-1 max-w-md text-xs text-muted">{run.error.message}</p>}
           </Td>
           <Td>
-            <Status state={run.status} />
+            <RunStatus run={run} />
           </Td>
           <Td className="text-muted max-md:hidden">{listed(run.projects, 'and', 2)}</Td>
           <Td className="text-muted max-md:hidden">{run.actor}</Td>
           <Td className="text-muted max-sm:hidden">
-            <RelativeTime at={run.createdAt} />
+            <RelativeTime at={run.startAt ?? run.createdAt} />
           </Td>
           <Td className="text-right text-muted max-md:hidden">
-            <Elapsed from={run.createdAt} to={run.endedAt} />
+            <RunDuration run={run} />
           </Td>
         </Tr>
       ))}

@@ -11,10 +11,10 @@ import { FailureNotice } from '../ui/failure'
 import { Meter } from '../ui/meter'
 import { Notice } from '../ui/notice'
 import { PageHeader } from '../ui/page'
-import { Status } from '../ui/status'
-import { Elapsed, Time } from '../ui/time'
+import { Time } from '../ui/time'
 import { changesOfRun, type ChangeHeading } from './run-changes'
 import { RunOutcome } from './run-outcome'
+import { isScheduled, RunDuration, RunStatus, startOf } from './run-status'
 import { StepList } from './step-list'
 import { useLiveRun } from './use-live-run'
 
@@ -57,12 +57,14 @@ export function RunView({ initial, headings, endedActions }: RunViewProps): Reac
         crumbs={[{ label: 'Activity', href: routes.activity() }]}
         status={
           <span role="status" aria-label="Run status">
-            <Status state={run.status} />
+            <RunStatus run={run} />
           </span>
         }
         description={
           <>
-            Applied by {run.actor} · <Time at={run.createdAt} /> · <Elapsed from={run.createdAt} to={run.endedAt} />
+            {run.startAt ? 'Scheduled' : 'Applied'} by {run.actor} · <Time at={run.createdAt} />
+            {startOf(run) && ' · '}
+            <RunDuration run={run} />
           </>
         }
         actions={
@@ -78,8 +80,8 @@ export function RunView({ initial, headings, endedActions }: RunViewProps): Reac
           have expired.
         </Notice>
       )}
-      {run.status === 'queued' && run.startAt && (
-        <Notice tone="accent" title="Scheduled">
+      {isScheduled(run) && run.startAt && (
+        <Notice tone="accent">
           It starts at <Time at={run.startAt} />, if the plan still holds then.
         </Notice>
       )}
@@ -89,7 +91,7 @@ export function RunView({ initial, headings, endedActions }: RunViewProps): Reac
         </Notice>
       )}
       {ended && <RunOutcome run={run} changes={changes} />}
-      {!ended && run.steps.length > 1 && (
+      {!ended && !isScheduled(run) && run.steps.length > 1 && (
         <Meter label="Steps done" value={done} max={run.steps.length} text={`${done} of ${run.steps.length}`} />
       )}
       <StepList changes={changes} />

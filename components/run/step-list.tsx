@@ -3,10 +3,10 @@
 import { BadgeCheck, Hourglass } from 'lucide-react'
 import Link from 'next/link'
 import { useState, type ReactNode } from 'react'
-import { kindInWords } from '@/lib/common/plan-summary'
 import { routes } from '@/lib/common/routes'
 import type { Step } from '@/lib/common/run'
 import { ActionBadge } from '../plan/badges'
+import { ChangePlace } from '../plan/change-place'
 import { Badge } from '../ui/badge'
 import { Select } from '../ui/input'
 import { ProgressBar } from '../ui/meter'
@@ -15,6 +15,9 @@ import { ShowMore } from '../ui/show-more'
 import { StatusIcon, statusInWords } from '../ui/status'
 import { Elapsed } from '../ui/time'
 import type { RunChange } from './run-changes'
+
+/** Up to this many changes are taken in at a glance. */
+const FEW = 4
 
 /** A job, unlike an operation, has a page of its own. */
 const JOB_ID = /^projects\/[^/]+\/\w+Jobs\/[^/]+$/
@@ -50,17 +53,14 @@ function StepRow({ step }: { step: Step }): ReactNode {
           </p>
         )}
         {error && <p className="text-xs text-danger">{error.message}</p>}
-        {operation && (
-          <p className="font-mono text-xs text-muted">
-            {JOB_ID.test(operation) ? (
-              <Link href={routes.resource(operation)} prefetch={false} className="link">
-                {operation}
-              </Link>
-            ) : (
-              operation
-            )}
-          </p>
-        )}
+        {operation &&
+          (JOB_ID.test(operation) ? (
+            <Link href={routes.resource(operation)} prefetch={false} title={operation} className="link self-start">
+              Open the job
+            </Link>
+          ) : (
+            <p className="font-mono text-xs text-muted">{operation}</p>
+          ))}
       </div>
     </li>
   )
@@ -71,7 +71,7 @@ function ChangeSteps({ change }: { change: RunChange }): ReactNode {
   const exists = action === 'delete' ? status !== 'succeeded' : action !== 'create' || status === 'succeeded'
   return (
     <div className="flex flex-col gap-3 px-4 py-3">
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <ActionBadge action={action} />
         <h3 className="font-medium wrap-anywhere">
           {hasPage && exists ? (
@@ -82,7 +82,7 @@ function ChangeSteps({ change }: { change: RunChange }): ReactNode {
             name
           )}
         </h3>
-        <span className="mr-auto text-xs text-muted">{kindInWords(change.kind)}</span>
+        <ChangePlace change={change} />
         {change.isVerified && (
           <Badge tone="ok">
             <BadgeCheck />
@@ -103,7 +103,9 @@ export function StepList({ changes }: { changes: readonly RunChange[] }): ReactN
   const [only, setOnly] = useState('')
   const statuses = [...new Set([...changes.map((change) => change.status), only])].filter(Boolean).sort()
   const having = (status: string): RunChange[] => changes.filter((change) => !status || change.status === status)
-  const filter = changes.length > 4 && (
+  // In a long run, what failed would be lost far down the list.
+  const shown = having(only).toSorted((a, b) => Number(b.status === 'failed') - Number(a.status === 'failed'))
+  const filter = changes.length > FEW && (
     <Select aria-label="Show" value={only} onChange={(event) => setOnly(event.target.value)}>
       {['', ...statuses].map((status) => (
         <option key={status} value={status}>
@@ -115,7 +117,9 @@ export function StepList({ changes }: { changes: readonly RunChange[] }): ReactN
   return (
     <Panel title="Steps" actions={filter} flush>
       <div className="divide-y">
-        <ShowMore items={having(only)}>{(change) => <ChangeSteps key={change.id} change={change} />}</ShowMore>
+        <ShowMore items={changes.length > FEW ? shown : changes}>
+          {(change) => <ChangeSteps key={change.id} change={change} />}
+        </ShowMore>
       </div>
     </Panel>
   )

@@ -13,7 +13,7 @@ import type { SortKey } from '@/lib/inventory/resource-index'
 import type { Kind } from '@/lib/resources/model/kind'
 import { kindNamed } from '@/lib/resources/registry'
 import type { ResourceItem } from '@/lib/services/resource-list'
-import { KIND_PAGES } from '../_kinds'
+import { KIND_COLUMNS } from '../_kinds/columns'
 
 interface Column {
   label: string
@@ -41,7 +41,7 @@ function columnsOf(kind: Kind | undefined, showsProject: boolean): Column[] {
     showsProject && { label: 'Project', sort: 'project', cell: (item) => item.project },
     scope !== 'project' && { label: LOCATION_LABELS[scope], sort: 'location', cell: (item) => item.location },
     parent && { label: kindNamed(parent.kind).label, cell: (item) => item.parent },
-    ...((kind && KIND_PAGES[kind.name]?.columns) ?? []).map((column) => ({
+    ...((kind && KIND_COLUMNS[kind.name]) ?? []).map((column) => ({
       ...column,
       className: 'text-muted lg:whitespace-normal',
     })),

@@ -1,3 +1,4 @@
+import { HardDrive } from 'lucide-react'
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
 import { ResourceLink } from '@/components/fleet/resource-link'
@@ -37,6 +38,15 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
       <ButtonLink href={routes.findings({ project, rule: 'disk-without-snapshots' })}>Fix the gaps</ButtonLink>
     </>
   )
+  const head = (
+    <>
+      <Th>Disk</Th>
+      <Th className="max-sm:hidden">Project</Th>
+      <Th className="max-sm:hidden">Location</Th>
+      <Th className="text-right">Size</Th>
+      {covered && <Th>Schedules</Th>}
+    </>
+  )
   return (
     <Page>
       <PageHeader
@@ -48,25 +58,36 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
       <LinkTabs label="Coverage" tabs={tabs} />
       <Card>
         {page.items.length === 0 ? (
-          <EmptyState title="There is no such disk" />
-        ) : (
-          <Table
-            label="Disks"
-            head={['Disk', 'Project', 'Location', 'Size', 'Schedules'].map((label) => (
-              <Th key={label}>{label}</Th>
-            ))}
+          <EmptyState
+            icon={<HardDrive />}
+            title={covered ? 'No disk has a snapshot schedule' : 'No disk is without snapshots'}
           >
+            {covered && 'Make a resource policy with a snapshot schedule, and attach it to disks.'}
+          </EmptyState>
+        ) : (
+          <Table label="Disks" head={head}>
             {page.items.map(({ id, name, location, sizeGb, schedules }) => (
-              <Tr key={id} className="whitespace-nowrap">
-                <Td className="font-medium">{name}</Td>
-                <Td className="text-muted">{segmentAfter(id, 'projects')}</Td>
-                <Td className="text-muted">{location}</Td>
-                <Td className="text-muted tabular-nums">{sizeGb.toLocaleString('en-US')} GB</Td>
-                <Td className="space-x-3">
-                  {schedules.length > 0
-                    ? schedules.map((schedule) => <ResourceLink key={schedule} id={schedule} />)
-                    : 'None'}
+              <Tr key={id}>
+                <Td className="font-medium wrap-anywhere">
+                  {name}
+                  <span className="block text-xs font-normal text-muted sm:hidden">
+                    {segmentAfter(id, 'projects')} · {location}
+                  </span>
                 </Td>
+                <Td className="text-muted max-sm:hidden">{segmentAfter(id, 'projects')}</Td>
+                <Td className="text-muted max-sm:hidden">{location}</Td>
+                <Td className="text-right whitespace-nowrap text-muted tabular-nums">
+                  {sizeGb.toLocaleString('en-US')} GB
+                </Td>
+                {covered && (
+                  <Td>
+                    <span className="flex flex-wrap gap-x-3">
+                      {schedules.map((schedule) => (
+                        <ResourceLink key={schedule} id={schedule} />
+                      ))}
+                    </span>
+                  </Td>
+                )}
               </Tr>
             ))}
           </Table>

@@ -1,3 +1,4 @@
+import { ShieldCheck } from 'lucide-react'
 import type { Metadata } from 'next'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
@@ -21,7 +22,16 @@ import { FailedPage } from '../_lib/failed-page'
 
 export const metadata: Metadata = { title: 'Patch results' }
 
-const COLUMNS = ['Job', 'Result', 'Project', 'Started', 'VMs patched', 'VMs failed']
+const HEAD = (
+  <>
+    <Th>Job</Th>
+    <Th>Result</Th>
+    <Th className="max-md:hidden">Project</Th>
+    <Th className="max-md:hidden">Started</Th>
+    <Th>VMs patched</Th>
+    <Th className="max-md:hidden">VMs failed</Th>
+  </>
+)
 
 export default async function PatchJobsPage({
   searchParams,
@@ -50,32 +60,32 @@ export default async function PatchJobsPage({
       <LinkTabs label="Result" tabs={tabs} />
       <Card>
         {page.items.length === 0 ? (
-          <EmptyState title="There is no such job" />
+          <EmptyState icon={<ShieldCheck />} title={failed ? 'No job has failed' : 'No job has run'}>
+            {!failed && 'A patch deployment starts jobs on its schedule, or when you run it.'}
+          </EmptyState>
         ) : (
-          <Table
-            label="Patch jobs"
-            head={COLUMNS.map((label) => (
-              <Th key={label}>{label}</Th>
-            ))}
-          >
+          <Table label="Patch jobs" head={HEAD}>
             {page.items.map((job) => (
-              <Tr key={job.id} className="whitespace-nowrap">
-                <Td>
+              <Tr key={job.id}>
+                <Td className="wrap-anywhere">
                   <Link href={routes.resource(job.id)} prefetch={false} className="link-quiet">
                     {job.name}
                   </Link>
+                  <span className="block text-xs text-muted md:hidden">
+                    <Time at={job.startedAt} format="date" />
+                  </span>
                 </Td>
                 <Td>
                   <Status state={job.outcome} />
                 </Td>
-                <Td className="text-muted">{segmentAfter(job.id, 'projects')}</Td>
-                <Td className="text-muted">
+                <Td className="text-muted max-md:hidden">{segmentAfter(job.id, 'projects')}</Td>
+                <Td className="text-muted max-md:hidden">
                   <Time at={job.startedAt} />
                 </Td>
                 <Td className="text-muted tabular-nums">
                   {job.patched} of {job.total}
                 </Td>
-                <Td className="text-muted tabular-nums">{job.failed}</Td>
+                <Td className="text-muted tabular-nums max-md:hidden">{job.failed}</Td>
               </Tr>
             ))}
           </Table>

@@ -3,7 +3,6 @@ import type { Metadata } from 'next'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { REVIEW_LOOKS, ReviewBadge } from '@/components/review/review-badge'
-import { Badge } from '@/components/ui/badge'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Page, PageHeader } from '@/components/ui/page'
 import { Pager } from '@/components/ui/pager'
@@ -43,7 +42,15 @@ function ReviewTable({ reviews }: { reviews: ReviewSummary[] }): ReactNode {
               {title}
             </Link>
           </Td>
-          <Td>{runId ? <Badge tone="accent">Has a run</Badge> : <ReviewBadge status={status} />}</Td>
+          <Td>
+            {runId ? (
+              <Link href={routes.run(runId)} prefetch={false} className="link whitespace-nowrap">
+                View run
+              </Link>
+            ) : (
+              <ReviewBadge status={status} />
+            )}
+          </Td>
           <Td className="text-muted max-md:hidden">{listed(projects, 'and', 2)}</Td>
           <Td className="text-muted max-md:hidden">{author}</Td>
           <Td className="text-muted max-sm:hidden">

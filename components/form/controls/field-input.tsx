@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { isObject, type JsonObject } from '@/lib/common/json'
 import { isWithin, valueAt } from '@/lib/common/paths'
 import type { Field } from '@/lib/resources/model/field'
-import { KIND_COMPONENTS } from '../../kinds'
+import { KIND_CONTROLS } from '../../kinds/controls'
 import { FormField, type Messages } from '../../ui/form-field'
 import { withTyped } from '../model/patch'
 import { conditionsHold } from '../model/view'
@@ -110,8 +110,9 @@ function ControlOf(props: ControlProps): ReactNode {
     case 'rows':
       return <RowsControl {...props} control={control} />
     case 'custom': {
-      const Custom = KIND_COMPONENTS[props.form.kind]?.controls?.[control.name]
-      if (!Custom) throw new Error(`${props.form.kind} has no control named ${control.name} in components/kinds.`)
+      const Custom = KIND_CONTROLS[props.form.kind]?.[control.name]
+      if (!Custom)
+        throw new Error(`${props.form.kind} has no control named ${control.name} in components/kinds/controls.ts.`)
       return <Custom {...props} />
     }
     case 'hidden':

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react'
 import type { Json } from '@/lib/common/json'
 import type { Control, Field, Option } from '@/lib/resources/model/field'
-import { scalarInWords } from '../../resource/value'
+import { scalarInWords } from '../../resource/worded'
 import { Checkbox, Input, Select, Textarea } from '../../ui/input'
 import { Switch } from '../../ui/switch'
 import { Picker } from './picker'

@@ -7,7 +7,7 @@ import type { Field } from '@/lib/resources/model/field'
 import type { Kind } from '@/lib/resources/model/kind'
 import { nodeGroup } from '@/lib/resources/node-group'
 import { KINDS } from '@/lib/resources/registry'
-import { KIND_COMPONENTS } from '../../kinds'
+import { KIND_CONTROLS } from '../../kinds/controls'
 import { numberFrom } from '../controls/text-of'
 import { pick, setValue, withPreset, type Draft, type Subject } from './draft'
 import { placeIssues } from './issues'
@@ -176,7 +176,7 @@ describe.each(KINDS)('the form of a $name', (real) => {
       fields.flatMap(({ control }) =>
         control.type === 'rows' ? names(control.columns) : control.type === 'custom' ? control.name : [],
       )
-    expect(Object.keys(KIND_COMPONENTS[real.name]?.controls ?? {})).toEqual(expect.arrayContaining(names(real.fields)))
+    expect(Object.keys(KIND_CONTROLS[real.name] ?? {})).toEqual(expect.arrayContaining(names(real.fields)))
   })
 
   test('has a section for each field that it shows', () => {

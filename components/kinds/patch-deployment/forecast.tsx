@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PatchForecast } from '@/lib/resources/patch-deployment/forecast'
-import type { ForecastProps } from '../extension'
+import type { ForecastProps } from '../forecasts'
 import { RolloutWaves } from './rollout-waves'
 import { RunCalendar } from './run-calendar'
 
@@ -23,7 +23,7 @@ export function ScheduleForecast({
   )
 }
 
-export function PatchForecastView({ forecast }: ForecastProps): ReactNode {
+export default function PatchForecastView({ forecast }: ForecastProps): ReactNode {
   const { rollout, ...schedule } = forecast as unknown as PatchForecast
   return (
     <div className="space-y-4">

@@ -17,6 +17,16 @@ import { JobStatus, vmTally } from './job-status'
 
 const FEW_JOBS = 8
 
+const HEAD = (
+  <>
+    <Th>Started</Th>
+    <Th>Status</Th>
+    <Th className="max-sm:hidden">VMs</Th>
+    <Th className="max-md:hidden">Started by</Th>
+    <Th className="max-md:hidden">Took</Th>
+  </>
+)
+
 function JobRow({ job }: { job: JobSummary }): ReactNode {
   return (
     <Tr>
@@ -28,9 +38,9 @@ function JobRow({ job }: { job: JobSummary }): ReactNode {
       <Td>
         <JobStatus job={job} />
       </Td>
-      <Td className="whitespace-nowrap">{vmTally(job)}</Td>
-      <Td>{job.scheduled ? 'Schedule' : 'Request'}</Td>
-      <Td>
+      <Td className="whitespace-nowrap max-sm:hidden">{vmTally(job)}</Td>
+      <Td className="max-md:hidden">{job.scheduled ? 'Schedule' : 'Request'}</Td>
+      <Td className="max-md:hidden">
         <Elapsed from={job.createdAt} to={job.endedAt} />
       </Td>
     </Tr>
@@ -83,19 +93,18 @@ export function JobList({ project, deployment }: { project: string; deployment: 
           </Notice>
         </div>
       )}
-      {!data && !error && <SkeletonRows rows={3} />}
+      {!data && !error && (
+        <div className="p-4">
+          <SkeletonRows rows={3} />
+        </div>
+      )}
       {data && items.length === 0 && (
         <EmptyState title={nextPageToken || tokens.length > 0 ? 'No jobs in this period' : 'No jobs yet'}>
           A dry run shows which VMs a job would reach, and installs nothing.
         </EmptyState>
       )}
       {items.length > 0 && (
-        <Table
-          label="Jobs"
-          head={['Started', 'Status', 'VMs', 'Started by', 'Took'].map((title) => (
-            <Th key={title}>{title}</Th>
-          ))}
-        >
+        <Table label="Jobs" head={HEAD}>
           {shown.map((job) => (
             <JobRow key={job.id} job={job} />
           ))}

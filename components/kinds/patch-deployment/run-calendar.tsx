@@ -53,7 +53,7 @@ export function RunCalendar({ runs, timeZone }: { runs: string[]; timeZone?: str
   return (
     <div className="space-y-3">
       <ComingTimes times={runs} timeZone={zone} noun="runs" />
-      <div className="grid grid-cols-[repeat(auto-fill,minmax(7rem,1fr))] gap-x-4 gap-y-2">
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(7rem,1fr))] gap-x-4 gap-y-2 max-sm:*:nth-[n+5]:hidden">
         {[...daysByMonth(runs, zone)].map(([month, marked]) => (
           <Month key={month} month={month} marked={marked} />
         ))}

@@ -40,6 +40,7 @@ function Builder({ value, onChange }: { value: WeeklyTime; onChange(value: Weekl
     const next = weekdays.includes(day) ? weekdays.filter((other) => other !== day) : [...weekdays, day]
     if (next.length > 0) onChange({ time, weekdays: next })
   }
+  const isLast = (day: number): boolean => weekdays.length === 1 && weekdays[0] === day
   return (
     <>
       <span className="w-34">
@@ -58,6 +59,7 @@ function Builder({ value, onChange }: { value: WeeklyTime; onChange(value: Weekl
             type="button"
             aria-label={dayName(name)}
             aria-pressed={weekdays.includes((index + 1) % 7)}
+            title={isLast((index + 1) % 7) ? 'One day must stay. Choose another first.' : undefined}
             onClick={() => toggle((index + 1) % 7)}
             className="h-8 w-9 rounded-md border border-line-strong text-xs text-muted hover:bg-sunken aria-pressed:border-accent aria-pressed:bg-accent aria-pressed:font-semibold aria-pressed:text-on-solid"
           >

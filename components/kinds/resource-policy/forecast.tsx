@@ -3,11 +3,11 @@
 import type { ReactNode } from 'react'
 import { ComingTimes } from '@/components/ui/coming-times'
 import { useViewerZone } from '@/components/ui/time'
+import type { Forecast } from '@/lib/common/plan'
 import { counted, listed } from '@/lib/common/words'
 import type { PolicyForecast } from '@/lib/resources/resource-policy/forecast'
 import { snapshotsBetween, type SnapshotSource } from '@/lib/resources/resource-policy/snapshots'
 import { HOUR, WEEK } from '@/lib/resources/resource-policy/wall-clock'
-import type { ForecastProps } from '../extension'
 import { PowerWeek } from './power-week'
 import { LegendItem, weekFrom, WeekGrid } from './week-grid'
 
@@ -57,7 +57,8 @@ function Coming({ noun, times = [], timeZone }: { noun: string; times?: string[]
   )
 }
 
-export function ScheduleDrawing({ forecast }: { forecast: PolicyForecast }): ReactNode {
+export default function ScheduleDrawing({ forecast: given }: { forecast: Forecast | PolicyForecast }): ReactNode {
+  const forecast = given as PolicyForecast
   const { schedule, timeZone, nextRuns, nextStops = [], snapshotSource, instanceSchedule } = forecast
   const from = new Date(forecast.from)
   const [first] = [...nextRuns, ...nextStops].sort()
@@ -82,8 +83,4 @@ export function ScheduleDrawing({ forecast }: { forecast: PolicyForecast }): Rea
       </div>
     </div>
   )
-}
-
-export function PolicyForecastView({ forecast }: ForecastProps): ReactNode {
-  return <ScheduleDrawing forecast={forecast as unknown as PolicyForecast} />
 }

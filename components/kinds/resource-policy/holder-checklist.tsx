@@ -65,8 +65,9 @@ export function HolderChecklist({ place, type, chosen, onChange, except = [] }: 
                 onChange(ticked.has(value) ? chosen.filter((path) => path !== value) : [...chosen, value])
               }
             >
-              <span className="min-w-0 wrap-anywhere">{label}</span>{' '}
-              <span className="ml-auto text-right text-xs text-muted">{hint}</span>
+              <span className="flex min-w-0 flex-1 flex-wrap items-center justify-between gap-x-3 wrap-anywhere">
+                {label} <span className="text-xs text-muted">{hint}</span>
+              </span>
             </Checkbox>
           )}
         </ShowMore>

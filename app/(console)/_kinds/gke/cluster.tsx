@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { UpgradeClusterDialog } from '@/components/kinds/gke/upgrade-dialogs'
 import { CodeBlock } from '@/components/ui/code-block'
 import { Panel } from '@/components/ui/panel'
 import { Property, PropertyList } from '@/components/ui/property-list'
@@ -7,7 +6,7 @@ import { Time } from '@/components/ui/time'
 import type { JsonObject } from '@/lib/common/json'
 import { textAt, textsAt, valueAt } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
-import { credentialsCommand, describeChannel, nodesOfCluster } from '@/lib/resources/cluster/describe'
+import { credentialsCommand, describeChannel } from '@/lib/resources/cluster/describe'
 import { maintenanceWindowsBetween } from '@/lib/resources/cluster/maintenance-windows'
 import { PUBLIC_ENDPOINT, WINDOW } from '@/lib/resources/cluster/paths'
 import { isAutopilot } from '@/lib/resources/gke/api'
@@ -15,13 +14,16 @@ import { minorOf } from '@/lib/resources/gke/versions'
 import { isZone } from '@/lib/resources/model/ref'
 import type { ClusterOverview } from '@/lib/services/clusters'
 import { ReadFailure } from '../../_lib/failed-page'
+import { modeOf } from '../columns'
 import type { KindPages, ResourceProps } from '../extension'
-import { Attention, InstanceGroupsPanel, OperationsPanel, overviewOf } from './parts'
+import { Attention } from './attention'
+import { UpgradeCluster } from './dialogs'
+import { InstanceGroupsPanel } from './instance-groups-panel'
+import { OperationsPanel } from './operations-panel'
 import { PoolsPanel } from './pools-panel'
+import { overviewOf } from './reads'
 
 const YEAR_MS = 366 * 86_400_000
-
-const modeOf = (spec: JsonObject): string => (isAutopilot(spec) ? 'Autopilot' : 'Standard')
 
 function nextWindow(spec: JsonObject): ReactNode {
   const now = new Date()
@@ -83,7 +85,7 @@ function Overview({
 
 async function HeaderActions({ resource: { ref } }: ResourceProps): Promise<ReactNode> {
   const { value: overview } = await overviewOf(ref.id)
-  return overview && <UpgradeClusterDialog id={ref.id} overview={overview} />
+  return overview && <UpgradeCluster id={ref.id} overview={overview} />
 }
 
 async function Panels({ resource }: ResourceProps): Promise<ReactNode> {
@@ -101,12 +103,6 @@ async function Panels({ resource }: ResourceProps): Promise<ReactNode> {
 }
 
 export const clusterPages: KindPages = {
-  columns: [
-    { label: 'Mode', cell: ({ spec }) => modeOf(spec) },
-    { label: 'Version', cell: ({ spec }) => textAt(spec, 'minMasterVersion') },
-    { label: 'Channel', cell: ({ spec }) => describeChannel(spec) },
-    { label: 'Nodes', cell: ({ spec }) => (isAutopilot(spec) ? 'Managed' : nodesOfCluster(spec)) },
-  ],
   HeaderActions,
   Panels,
 }

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react'
-import { ResizePoolDialog } from '@/components/kinds/gke/resize-dialog'
-import { UpgradePoolDialog } from '@/components/kinds/gke/upgrade-dialogs'
 import { Panel } from '@/components/ui/panel'
 import { Property, PropertyList } from '@/components/ui/property-list'
-import { textAt } from '@/lib/common/paths'
 import { counted } from '@/lib/common/words'
 import { totalNodes } from '@/lib/resources/gke/groups'
 import { describeMachines, limitsOf } from '@/lib/resources/node-pool/describe'
-import { nodesIn, paceOf } from '@/lib/resources/node-pool/harm'
+import { paceOf } from '@/lib/resources/node-pool/harm'
 import type { PoolOverview } from '@/lib/services/clusters'
 import { ReadFailure } from '../../_lib/failed-page'
 import type { KindPages, ResourceProps } from '../extension'
-import { Attention, InstanceGroupsPanel, OperationsPanel, overviewOf } from './parts'
+import { Attention } from './attention'
+import { ResizePool, UpgradePool } from './dialogs'
+import { InstanceGroupsPanel } from './instance-groups-panel'
+import { OperationsPanel } from './operations-panel'
+import { overviewOf } from './reads'
 
 function Overview({ pool, controlPlane }: { pool: PoolOverview; controlPlane: string }): ReactNode {
   const { spec, groups, version } = pool
@@ -41,8 +42,8 @@ async function HeaderActions({ resource: { ref } }: ResourceProps): Promise<Reac
   return (
     pool && (
       <>
-        <ResizePoolDialog pool={pool} />
-        <UpgradePoolDialog pool={pool} />
+        <ResizePool pool={pool} />
+        <UpgradePool pool={pool} />
       </>
     )
   )
@@ -63,12 +64,6 @@ async function Panels({ resource }: ResourceProps): Promise<ReactNode> {
 }
 
 export const nodePoolPages: KindPages = {
-  columns: [
-    { label: 'Nodes', cell: ({ spec }) => nodesIn(spec) },
-    { label: 'Autoscaling', cell: ({ spec }) => limitsOf(spec)?.words ?? 'Off' },
-    { label: 'Machines', cell: ({ spec }) => describeMachines(spec) },
-    { label: 'Version', cell: ({ spec }) => textAt(spec, 'version') },
-  ],
   HeaderActions,
   Panels,
 }

@@ -2,8 +2,6 @@ import { Boxes, Plus } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { requireActor } from '@/app/_lib/session'
-import { ResizePoolDialog } from '@/components/kinds/gke/resize-dialog'
-import { UpgradePoolDialog } from '@/components/kinds/gke/upgrade-dialogs'
 import { ButtonLink } from '@/components/ui/button'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Panel } from '@/components/ui/panel'
@@ -17,6 +15,7 @@ import { nodePool } from '@/lib/resources/node-pool'
 import { describeMachines, limitsOf } from '@/lib/resources/node-pool/describe'
 import type { PoolOverview } from '@/lib/services/clusters'
 import { readOnlyReason } from '../../_lib/read-only'
+import { ResizePool, UpgradePool } from './dialogs'
 
 function PoolRow({ pool }: { pool: PoolOverview }): ReactNode {
   const { id, name, health, status, groups, spec, version } = pool
@@ -26,21 +25,24 @@ function PoolRow({ pool }: { pool: PoolOverview }): ReactNode {
         <Link href={routes.resource(id)} className="link font-medium whitespace-nowrap">
           {name}
         </Link>
+        <span className="block text-xs text-muted md:hidden">
+          {counted(totalNodes(groups), 'node')} on {version}
+        </span>
       </Td>
       <Td>
         <Status state={health} word={status} />
       </Td>
-      <Td className="whitespace-nowrap tabular-nums">
+      <Td className="whitespace-nowrap tabular-nums max-md:hidden">
         {totalNodes(groups)}
         {groups.length > 1 && <span className="text-muted"> ({groups.map(({ size }) => size).join(' + ')})</span>}
       </Td>
-      <Td className="whitespace-nowrap">{limitsOf(spec)?.words ?? 'Off'}</Td>
-      <Td className="whitespace-nowrap">{describeMachines(spec)}</Td>
-      <Td className="whitespace-nowrap">{version}</Td>
+      <Td className="whitespace-nowrap max-md:hidden">{limitsOf(spec)?.words ?? 'Off'}</Td>
+      <Td className="whitespace-nowrap max-md:hidden">{describeMachines(spec)}</Td>
+      <Td className="whitespace-nowrap max-md:hidden">{version}</Td>
       <Td>
-        <span className="flex justify-end gap-1.5">
-          {pool.upgrades.length > 0 && <UpgradePoolDialog pool={pool} compact />}
-          <ResizePoolDialog pool={pool} compact />
+        <span className="flex justify-end gap-1.5 max-sm:flex-col">
+          {pool.upgrades.length > 0 && <UpgradePool pool={pool} compact />}
+          <ResizePool pool={pool} compact />
         </span>
       </Td>
     </Tr>
@@ -71,8 +73,12 @@ export async function PoolsPanel({ cluster, pools }: { cluster: Ref; pools: Pool
   const nodes = totalNodes(pools.flatMap((pool) => pool.groups))
   const head = (
     <>
-      {['Name', 'Status', 'Nodes', 'Autoscaling', 'Machines', 'Version'].map((label) => (
-        <Th key={label}>{label}</Th>
+      <Th>Name</Th>
+      <Th>Status</Th>
+      {['Nodes', 'Autoscaling', 'Machines', 'Version'].map((label) => (
+        <Th key={label} className="max-md:hidden">
+          {label}
+        </Th>
       ))}
       <Th>
         <span className="sr-only">Actions</span>

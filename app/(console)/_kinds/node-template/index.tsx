@@ -6,7 +6,6 @@ import { requireSession } from '@/app/_lib/session'
 import { ButtonLink } from '@/components/ui/button'
 import { Panel } from '@/components/ui/panel'
 import { Table, Td, Th, Tr } from '@/components/ui/table'
-import { textAt } from '@/lib/common/paths'
 import { routes } from '@/lib/common/routes'
 import { listed } from '@/lib/common/words'
 import { segmentAfter } from '@/lib/resources/model/ref'
@@ -64,6 +63,5 @@ async function GroupsPanel({ resource: { ref } }: ResourceProps): Promise<ReactN
 }
 
 export const nodeTemplatePages: KindPages = {
-  columns: [{ label: 'Node type', cell: ({ spec }) => textAt(spec, 'nodeType') ?? 'Flexible' }],
   Panels: GroupsPanel,
 }

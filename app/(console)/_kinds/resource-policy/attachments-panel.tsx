@@ -5,9 +5,10 @@ import { attempt } from '@/app/_lib/attempt'
 import { requireSession } from '@/app/_lib/session'
 import { AttachDialog } from '@/components/kinds/resource-policy/attach-dialog'
 import { PlanButton } from '@/components/plan/plan-button'
+import { LongTable } from '@/components/resource/long-table'
 import { EmptyState } from '@/components/ui/empty-state'
 import { Panel } from '@/components/ui/panel'
-import { Table, Td, Th, Tr } from '@/components/ui/table'
+import { Td, Th, Tr } from '@/components/ui/table'
 import { routes } from '@/lib/common/routes'
 import { counted } from '@/lib/common/words'
 import { lastSegment, type Ref } from '@/lib/resources/model/ref'
@@ -29,10 +30,10 @@ function HolderRow({ policy, holder }: { policy: Ref; holder: Holder }): ReactNo
   const { name, location, path, policies } = holder
   return (
     <Tr>
-      <Td className="font-medium">{name}</Td>
+      <Td className="font-medium wrap-anywhere">{name}</Td>
       <Td className="whitespace-nowrap">{location}</Td>
-      <Td className="whitespace-nowrap text-muted">{detailsOf(holder)}</Td>
-      <Td>
+      <Td className="whitespace-nowrap text-muted max-sm:hidden">{detailsOf(holder)}</Td>
+      <Td className="max-sm:hidden">
         <span className="flex flex-wrap gap-x-3">
           {policies
             .filter((id) => id !== policy.id)
@@ -88,8 +89,8 @@ export async function AttachmentsPanel({
     <>
       <Th>Name</Th>
       <Th>Location</Th>
-      <Th>Details</Th>
-      <Th>Other policies</Th>
+      <Th className="max-sm:hidden">Details</Th>
+      <Th className="max-sm:hidden">Other policies</Th>
       <Th>
         <span className="sr-only">Actions</span>
       </Th>
@@ -102,11 +103,13 @@ export async function AttachmentsPanel({
           It does nothing until it is attached to one.
         </EmptyState>
       ) : (
-        <Table label={title} head={head}>
-          {holders.map((holder) => (
+        <LongTable
+          label={title}
+          head={head}
+          rows={holders.map((holder) => (
             <HolderRow key={holder.path} policy={policy} holder={holder} />
           ))}
-        </Table>
+        />
       )}
     </Panel>
   )

@@ -1,8 +1,9 @@
 import type { Metadata } from 'next'
-import type { ReactNode } from 'react'
+import { cache, type ReactNode } from 'react'
 import { StoredPlan } from '@/components/plan/stored-plan'
+import { wordedPlan } from '@/components/plan/worded-plan'
 import { ReviewBadge } from '@/components/review/review-badge'
-import { Badge } from '@/components/ui/badge'
+import { RunStatus } from '@/components/run/run-status'
 import { ButtonLink } from '@/components/ui/button'
 import { Page, PageHeader } from '@/components/ui/page'
 import { Time } from '@/components/ui/time'
@@ -10,29 +11,46 @@ import { toWire } from '@/lib/common/outcome'
 import { summarisePlan } from '@/lib/common/plan-summary'
 import { routes } from '@/lib/common/routes'
 import { listed } from '@/lib/common/words'
-import { getPlan } from '@/lib/services/plans'
-import { getReview } from '@/lib/services/reviews'
+import { getPlanWithReview } from '@/lib/services/reviews'
+import { getRun } from '@/lib/services/runs'
 import { attempt } from '../../../_lib/attempt'
 import { requireSession } from '../../../_lib/session'
 import { FailedPage } from '../../_lib/failed-page'
 import { blockedReasonOf, ReviewPanel } from './review-panel'
 
-export const metadata: Metadata = { title: 'Plan' }
+interface Props {
+  params: Promise<{ id: string }>
+}
 
-export default async function PlanPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+/** The title and the page share one reading. */
+const read = cache(async (id: string) => {
   const { runtime, actor } = await requireSession()
-  const crumbs = [{ label: 'Activity', href: routes.activity() }]
-  const { id } = await params
-  const { value, failure } = await attempt(Promise.all([getPlan(runtime, actor, id), getReview(runtime, actor, id)]))
+  return attempt(getPlanWithReview(runtime, actor, id))
+})
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { value } = await read((await params).id)
+  return { title: value ? `Plan: ${summarisePlan(value.plan.changes)}` : 'Plan' }
+}
+
+export default async function PlanPage({ params }: Props): Promise<ReactNode> {
+  const { runtime, actor } = await requireSession()
+  const { value, failure } = await read((await params).id)
+  const crumbs = [
+    value?.review.status
+      ? { label: 'Reviews', href: routes.reviews() }
+      : { label: 'Activity', href: routes.activity() },
+  ]
   if (failure) return <FailedPage title="Plan" crumbs={crumbs} failure={failure} />
-  const [plan, review] = value
+  const { plan, review } = value
+  const run = plan.runId && (await attempt(getRun(runtime, actor, plan.runId))).value
   const projects = [...new Set(plan.changes.map((change) => change.project))]
   return (
     <Page narrow>
       <PageHeader
         title={summarisePlan(plan.changes)}
         crumbs={crumbs}
-        status={plan.runId ? <Badge tone="accent">Has a run</Badge> : <ReviewBadge status={review.status} />}
+        status={run ? <RunStatus run={run} /> : <ReviewBadge status={review.status} />}
         description={
           <>
             {projects.length > 0 && `In ${listed(projects, 'and', 3)} · `}Previewed by {plan.author} ·{' '}
@@ -42,7 +60,8 @@ export default async function PlanPage({ params }: { params: Promise<{ id: strin
         actions={plan.runId && <ButtonLink href={routes.run(plan.runId)}>View run</ButtonLink>}
       />
       <StoredPlan
-        plan={toWire(plan)}
+        key={plan.id}
+        plan={toWire(wordedPlan(plan))}
         blockedReason={blockedReasonOf(review)}
         review={<ReviewPanel plan={plan} review={review} actor={actor} />}
       />

@@ -1,6 +1,6 @@
 import { Undo2 } from 'lucide-react'
 import type { Metadata } from 'next'
-import type { ReactNode } from 'react'
+import { cache, type ReactNode } from 'react'
 import { PlanButton } from '@/components/plan/plan-button'
 import { RunView } from '@/components/run/run-view'
 import { Page } from '@/components/ui/page'
@@ -13,25 +13,46 @@ import { requireSession } from '../../../_lib/session'
 import { revertAction } from '../../_fleet/actions'
 import { FailedPage } from '../../_lib/failed-page'
 
-export const metadata: Metadata = { title: 'Run' }
+interface Props {
+  params: Promise<{ id: string }>
+}
 
-export default async function RunPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
+/** The title and the page share one reading. */
+const read = cache(async (id: string) => {
   const { runtime, actor } = await requireSession()
-  const { value, failure } = await attempt(
-    getRun(runtime, actor, (await params).id).then(async (run) => ({
-      run,
-      plan: await getPlan(runtime, actor, run.planId),
-    })),
+  return attempt(
+    getRun(runtime, actor, id).then(async (run) => ({ run, plan: await getPlan(runtime, actor, run.planId) })),
   )
+})
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { value } = await read((await params).id)
+  return { title: value ? `Run: ${value.run.title}` : 'Run' }
+}
+
+export default async function RunPage({ params }: Props): Promise<ReactNode> {
+  const { value, failure } = await read((await params).id)
   if (failure)
     return <FailedPage title="Run" crumbs={[{ label: 'Activity', href: routes.activity() }]} failure={failure} />
   const { run, plan } = value
   const headings = plan.changes
     .filter((change) => change.calls.length > 0)
-    .map(({ id, kind, name, action }) => ({ id, kind, name, action, hasPage: refFromId(id) !== undefined }))
+    .map(({ id, kind, name, project, location, action }) => ({
+      id,
+      kind,
+      name,
+      project,
+      location,
+      action,
+      hasPage: refFromId(id) !== undefined,
+    }))
   const canRevert = headings.some(({ action }) => action !== 'run')
+  const hasBegun = run.steps.some(({ startedAt }) => startedAt)
   const revert = (
-    <PlanButton makePlan={revertAction.bind(null, run.id)}>
+    <PlanButton
+      makePlan={revertAction.bind(null, run.id)}
+      disabledReason={hasBegun ? undefined : 'No step was started, so there is nothing to undo.'}
+    >
       <Undo2 />
       Revert
     </PlanButton>

@@ -1,8 +1,9 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import type { Metadata } from 'next'
 import { Suspense, type ReactNode } from 'react'
-import { CloneDialog } from '@/components/fleet/clone-dialog'
 import { ExportMenu } from '@/components/fleet/download'
+import { CloneDialog } from '@/components/resource/clone-dialog'
+import { placeLabels } from '@/components/resource/place-labels'
 import { ButtonLink } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Page, PageHeader } from '@/components/ui/page'
@@ -38,7 +39,7 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
   const { value: resource, failure } = await attempt(getResource(runtime, actor, ref.id))
   if (failure?.code === 'not_found') return <MissingResource {...header} id={ref.id} failure={failure} />
   if (failure) return <FailedPage {...header} failure={failure} />
-  const { HeaderActions, Panels } = KIND_PAGES[kind.name] ?? {}
+  const { HeaderActions, Panels, inPanels } = KIND_PAGES[kind.name] ?? {}
   const disabledReason = readOnlyReason(actor)
   return (
     <Page>
@@ -58,7 +59,7 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
               <Pencil />
               Edit
             </ButtonLink>
-            <CloneDialog source={ref} />
+            <CloneDialog source={ref} labels={placeLabels(kind)} />
             <ExportMenu of={{ id: ref.id }} />
             <ButtonLink href={routes.delete(ref.id)} disabledReason={disabledReason}>
               <Trash2 className="text-danger" />
@@ -72,7 +73,7 @@ export default async function ResourcePage({ params }: Props): Promise<ReactNode
         <Attention resource={resource} />
       </Suspense>
       <Suspense fallback={<SkeletonRows />}>{Panels && <Panels resource={resource} />}</Suspense>
-      <Settings kind={kind} resource={resource} />
+      <Settings kind={kind} resource={resource} except={inPanels} />
       <Suspense fallback={<SkeletonRows rows={2} />}>
         <History id={ref.id} live={resource} />
       </Suspense>

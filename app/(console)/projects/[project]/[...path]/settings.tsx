@@ -1,8 +1,8 @@
 import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { sectionOf } from '@/components/form/model/layout'
-import { shortForm } from '@/lib/resources/model/short-form'
 import { Value } from '@/components/resource/value'
+import { worded } from '@/components/resource/worded'
 import { CodeBlock } from '@/components/ui/code-block'
 import { Disclosure } from '@/components/ui/disclosure'
 import { Panel } from '@/components/ui/panel'
@@ -12,6 +12,7 @@ import { routes } from '@/lib/common/routes'
 import { isZero } from '@/lib/resources/model/equality'
 import type { Field } from '@/lib/resources/model/field'
 import type { Kind, LiveResource } from '@/lib/resources/model/kind'
+import { shortForm } from '@/lib/resources/model/short-form'
 import { refFromId } from '@/lib/resources/registry'
 
 /** The fields that are set, each once: a group stands for its fields only where the form shows it so. */
@@ -33,7 +34,7 @@ function fieldsToShow(kind: Kind, { spec }: LiveResource): Field[] {
 function Setting({ field, resource: { spec, ref } }: { field: Field; resource: LiveResource }): ReactNode {
   const value = valueAt(spec, field.path) ?? null
   const linked = typeof value === 'string' ? refFromId(value) : undefined
-  const shown = <Value value={shortForm(value, field, ref)} field={field} />
+  const shown = <Value value={worded(shortForm(value, field, ref), field)} />
   return (
     <Property label={field.label}>
       {linked ? (
@@ -47,11 +48,18 @@ function Setting({ field, resource: { spec, ref } }: { field: Field; resource: L
   )
 }
 
-export function Settings({ kind, resource }: { kind: Kind; resource: LiveResource }): ReactNode {
-  const fields = fieldsToShow(kind, resource)
+interface SettingsProps {
+  kind: Kind
+  resource: LiveResource
+  /** The paths of fields that the page shows elsewhere. */
+  except?: string[]
+}
+
+export function Settings({ kind, resource, except = [] }: SettingsProps): ReactNode {
+  const fields = fieldsToShow(kind, resource).filter(({ path }) => !except.includes(path))
   return (
     <Panel title="Settings" flush>
-      <div className="gap-10 px-4 pt-4 lg:columns-2">
+      <div className="gap-10 px-4 pt-4 empty:hidden lg:columns-2">
         {Object.entries(kind.sections).map(([key, { label }]) => {
           const inSection = fields.filter((field) => sectionOf(kind, field) === key)
           return (

@@ -5,17 +5,16 @@ import { useRouter } from 'next/navigation'
 import { useState, useTransition, type ReactNode } from 'react'
 import { routes } from '@/lib/common/routes'
 import type { Place, Ref } from '@/lib/resources/model/ref'
-import { kindNamed } from '@/lib/resources/registry'
 import { Picker, ProjectPicker } from '../form/controls/picker'
-import { LOCATION_LABELS } from '../resource/location-label'
 import { useConsole } from '../shell/console-context'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
 import { DialogForm } from '../ui/dialog-form'
 import { FormField } from '../ui/form-field'
+import type { PlaceLabels } from './place-labels'
 
 /** Asks where the copy goes, since that decides which settings can come along. */
-export function CloneDialog({ source }: { source: Ref }): ReactNode {
+export function CloneDialog({ source, labels }: { source: Ref; labels: PlaceLabels }): ReactNode {
   const router = useRouter()
   const { readOnlyReason } = useConsole()
   const [pending, startTransition] = useTransition()
@@ -24,7 +23,6 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
     location: source.location,
     parent: source.parent,
   })
-  const { scope, parent } = kindNamed(source.kind).identity
   const input = (part: keyof Place): { value: string; onChange(text: string): void } => ({
     value: place[part] ?? '',
     onChange: (text) => setPlace({ ...place, [part]: text }),
@@ -47,13 +45,13 @@ export function CloneDialog({ source }: { source: Ref }): ReactNode {
         <FormField label="Project">
           <ProjectPicker {...input('project')} />
         </FormField>
-        {scope !== 'project' && (
-          <FormField label={LOCATION_LABELS[scope]}>
+        {labels.location && (
+          <FormField label={labels.location}>
             <Picker {...input('location')} kind={source.kind} path="/location" place={place} />
           </FormField>
         )}
-        {parent && (
-          <FormField label={kindNamed(parent.kind).label}>
+        {labels.parent && (
+          <FormField label={labels.parent}>
             <Picker {...input('parent')} kind={source.kind} path="/parent" place={place} />
           </FormField>
         )}

@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react'
+import { RelativeTime } from '@/components/ui/time'
+import type { JsonObject } from '@/lib/common/json'
+import { numberAt, textAt } from '@/lib/common/paths'
+import { counted } from '@/lib/common/words'
+import { describeChannel, nodesOfCluster } from '@/lib/resources/cluster/describe'
+import { isAutopilot } from '@/lib/resources/gke/api'
+import { lastSegment, type Ref } from '@/lib/resources/model/ref'
+import { autoscalingMode } from '@/lib/resources/node-group/nodes'
+import { describeMachines, limitsOf } from '@/lib/resources/node-pool/describe'
+import { nodesIn } from '@/lib/resources/node-pool/harm'
+import { describeRollout, describeSchedule } from '@/lib/resources/patch-deployment/describe'
+import { nextRuns } from '@/lib/resources/patch-deployment/schedule'
+import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
+import { describePolicy } from '@/lib/resources/resource-policy/describe'
+import { HOLDER_NOUNS, typeOf } from '@/lib/resources/resource-policy/types'
+
+interface Column {
+  label: string
+  cell(item: Ref & { spec: JsonObject }): ReactNode
+}
+
+export function modeOf(cluster: JsonObject): string {
+  return isAutopilot(cluster) ? 'Autopilot' : 'Standard'
+}
+
+function autoscalingInWords(spec: JsonObject): string {
+  const mode = autoscalingMode(spec)
+  if (mode === 'OFF') return 'Off'
+  const range = `${numberAt(spec, 'autoscalingPolicy.minNodes') ?? 0} to ${numberAt(spec, 'autoscalingPolicy.maxNodes')}`
+  return mode === 'ON' ? range : `${range}, only out`
+}
+
+function attachedInWords(spec: JsonObject): ReactNode {
+  const attaches = typeOf(spec)?.attaches
+  if (!attaches) return null
+  const count = Array.isArray(spec.attachments) ? spec.attachments.length : undefined
+  if (!count) return <span className="text-muted">{count === 0 ? 'Nothing' : 'Unknown'}</span>
+  return <span className="whitespace-nowrap">{counted(count, HOLDER_NOUNS[attaches.to])}</span>
+}
+
+function NextRun({ spec }: { spec: JsonObject }): ReactNode {
+  const [next] = spec.paused ? [] : nextRuns(spec, new Date(), 1)
+  return next ? <RelativeTime at={next.toISOString()} /> : <span className="text-muted">None</span>
+}
+
+/** Further columns of a kind's list. They stand apart from its page, whose scripts a list would otherwise load. */
+export const KIND_COLUMNS: Partial<Record<string, Column[]>> = {
+  NodeTemplate: [{ label: 'Node type', cell: ({ spec }) => textAt(spec, 'nodeType') ?? 'Flexible' }],
+  NodeGroup: [
+    { label: 'Nodes', cell: ({ spec }) => numberAt(spec, 'size') ?? 0 },
+    { label: 'Autoscaling', cell: ({ spec }) => autoscalingInWords(spec) },
+    { label: 'Template', cell: ({ spec }) => lastSegment(textAt(spec, 'nodeTemplate') ?? '') },
+  ],
+  ResourcePolicy: [
+    { label: 'Type', cell: ({ spec }) => <span className="whitespace-nowrap">{typeOf(spec)?.label}</span> },
+    { label: 'What it does', cell: ({ spec }) => describePolicy(spec) },
+    { label: 'Attached to', cell: ({ spec }) => attachedInWords(spec) },
+  ],
+  PatchDeployment: [
+    { label: 'Schedule', cell: ({ spec }) => describeSchedule(spec) },
+    { label: 'Next run', cell: ({ spec }) => <NextRun spec={spec} /> },
+    { label: 'Rollout', cell: ({ spec }) => describeRollout((spec as PatchDeployment).rollout) },
+  ],
+  Cluster: [
+    { label: 'Mode', cell: ({ spec }) => modeOf(spec) },
+    { label: 'Version', cell: ({ spec }) => textAt(spec, 'minMasterVersion') },
+    { label: 'Channel', cell: ({ spec }) => describeChannel(spec) },
+    { label: 'Nodes', cell: ({ spec }) => (isAutopilot(spec) ? 'Managed' : nodesOfCluster(spec)) },
+  ],
+  NodePool: [
+    { label: 'Nodes', cell: ({ spec }) => nodesIn(spec) },
+    { label: 'Autoscaling', cell: ({ spec }) => limitsOf(spec)?.words ?? 'Off' },
+    { label: 'Machines', cell: ({ spec }) => describeMachines(spec) },
+    { label: 'Version', cell: ({ spec }) => textAt(spec, 'version') },
+  ],
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from 'react'
+import { PlanButton } from '@/components/plan/plan-button'
+import { ProgressBar } from '@/components/ui/meter'
+import { Notice } from '@/components/ui/notice'
+import { AutoRefresh } from '@/components/ui/refresh'
+import { troublesOf } from '@/lib/resources/gke/api'
+import type { ClusterOperation, PoolOverview } from '@/lib/services/clusters'
+import type { ResourceProps } from '../extension'
+import { operationsOf } from './reads'
+
+function UpgradeNotice({ pool, operation }: { pool: PoolOverview; operation: ClusterOperation }): ReactNode {
+  const { offers, progress, detail, state } = operation
+  const request = { actions: [{ type: offers, id: pool.id }] }
+  if (offers === 'cancel-node-upgrade') {
+    return (
+      <Notice
+        tone="accent"
+        title={`The nodes of ${pool.name} are being updated`}
+        actions={<PlanButton request={request}>Cancel upgrade</PlanButton>}
+      >
+        <div className="flex max-w-md flex-col gap-1.5">
+          {detail ?? 'GKE has reported no progress yet.'}
+          {progress !== undefined && <ProgressBar label={`Nodes of ${pool.name} done`} value={progress} />}
+        </div>
+      </Notice>
+    )
+  }
+  return (
+    <Notice
+      tone="warn"
+      title={`The last node upgrade of ${pool.name} ${state === 'failed' ? 'failed' : 'was cancelled'}`}
+      actions={<PlanButton request={request}>Roll back</PlanButton>}
+    >
+      {state === 'failed' && `${detail} `}
+      Some nodes may run the old settings and some the new.
+    </Notice>
+  )
+}
+
+/** What needs attention: Google's complaints, and node upgrades that are under way or were stopped. */
+export async function Attention({ resource, pools }: ResourceProps & { pools: PoolOverview[] }): Promise<ReactNode> {
+  const { value: operations = [] } = await operationsOf(resource.ref.id)
+  const own = troublesOf(resource.raw)
+  const troubles = [
+    ...own,
+    ...pools.flatMap(({ name, troubles }) =>
+      troubles.filter((text) => !own.includes(text)).map((text) => `${name}: ${text}`),
+    ),
+  ]
+  const isWorking = operations.some(({ state }) => state === 'running' || state === 'pending')
+  return (
+    <>
+      {isWorking && resource.health !== 'busy' && <AutoRefresh />}
+      {troubles.length > 0 && (
+        <Notice tone={resource.health === 'failed' ? 'danger' : 'warn'} title="Google reports a problem">
+          {troubles.map((text) => (
+            <p key={text}>{text}</p>
+          ))}
+        </Notice>
+      )}
+      {pools.map((pool) => {
+        const operation = operations.find((candidate) => candidate.pool === pool.name && candidate.offers)
+        return operation && <UpgradeNotice key={pool.id} pool={pool} operation={operation} />
+      })}
+    </>
+  )
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react'
+import { UpgradeDialog } from '@/components/kinds/gke/upgrade-dialog'
+import { ResizeDialog } from '@/components/resource/resize-dialog'
+import { numberAt } from '@/lib/common/paths'
+import { counted } from '@/lib/common/words'
+import { totalNodes } from '@/lib/resources/gke/groups'
+import { minorOf } from '@/lib/resources/gke/versions'
+import { limitsOf } from '@/lib/resources/node-pool/describe'
+import type { ClusterOverview, PoolOverview } from '@/lib/services/clusters'
+
+interface PoolActionProps {
+  pool: PoolOverview
+  /** For a table's row. */
+  compact?: boolean
+}
+
+const nodesInWords = ({ groups }: PoolOverview): string => counted(totalNodes(groups), 'node')
+
+function offered({ version: running, upgrades }: ClusterOverview | PoolOverview): { version: string; hint: string }[] {
+  return upgrades.map((version) => {
+    const minors = minorOf(version) - minorOf(running)
+    return { version, hint: minors === 0 ? 'patch' : `${counted(minors, 'minor version')} up` }
+  })
+}
+
+export function UpgradeCluster({ id, overview }: { id: string; overview: ClusterOverview }): ReactNode {
+  const { version: running, upgrades, pools } = overview
+  return (
+    <UpgradeDialog
+      title="Upgrade the control plane"
+      description={`It runs ${running}, and climbs one minor version at a time.`}
+      button={{
+        children: 'Upgrade',
+        disabledReason: upgrades.length > 0 ? undefined : 'The control plane is on the newest version of its channel.',
+      }}
+      id={id}
+      path="minMasterVersion"
+      versions={offered(overview)}
+      suggested={upgrades.find((version) => minorOf(version) <= minorOf(running) + 1) ?? upgrades.at(-1) ?? running}
+      pools={pools.map((pool) => ({ id: pool.id, name: pool.name, hint: `${nodesInWords(pool)} on ${pool.version}` }))}
+    />
+  )
+}
+
+export function UpgradePool({ pool, compact }: PoolActionProps): ReactNode {
+  const [newest] = pool.upgrades
+  return (
+    <UpgradeDialog
+      title={`Upgrade ${pool.name}`}
+      description={`It runs ${pool.version}. An upgrade recreates its ${nodesInWords(pool)}.`}
+      button={{
+        children: 'Upgrade',
+        disabledReason: newest ? undefined : "The pool is on the control plane's version. Upgrade the cluster first.",
+        ...(compact && { size: 'sm', 'aria-label': `Upgrade ${pool.name}` }),
+      }}
+      id={pool.id}
+      path="version"
+      versions={offered(pool)}
+      suggested={newest ?? pool.version}
+    />
+  )
+}
+
+export function ResizePool({ pool, compact }: PoolActionProps): ReactNode {
+  const limits = limitsOf(pool.spec)
+  const inputs = limits
+    ? limits.paths.map((path, index) => ({ path, label: `${index === 0 ? 'Minimum' : 'Maximum'} ${limits.unit}` }))
+    : [{ path: 'nodeCount', label: 'Nodes per zone' }]
+  const size = `It has ${nodesInWords(pool)} in ${counted(pool.groups.length, 'zone')} now.`
+  return (
+    <ResizeDialog
+      id={pool.id}
+      name={pool.name}
+      description={limits ? `${size} The autoscaler sets the size, within these limits.` : size}
+      inputs={inputs.map((input) => ({ ...input, present: numberAt(pool.spec, input.path) ?? 0 }))}
+      compact={compact}
+    />
+  )
+}

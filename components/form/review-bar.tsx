@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react'
+import { counted } from '@/lib/common/words'
+import { DisruptionBadge } from '../plan/badges'
+import { Button } from '../ui/button'
+import type { ResourceForm } from './use-resource-form'
+
+function standing({ preview, issues, change }: ResourceForm): string {
+  const problems = issues.filter(({ severity }) => severity === 'problem')
+  const loud = problems.filter(({ isQuiet }) => !isQuiet).length
+  if (!preview.isCurrent) return 'Checking…'
+  if (problems.length > 0) return loud > 0 ? counted(loud, 'problem') : `${problems.length} still to fill in`
+  if (!change) return 'No preview'
+  return change.action === 'create' ? 'Ready to create' : counted(change.fields.length, 'change')
+}
+
+/** Where the preview has no room beside the form, this stays in view and says how it stands. */
+export function ReviewBar({ form }: { form: ResourceForm }): ReactNode {
+  return (
+    <div className="bottom-3 z-10 flex items-center gap-3 rounded-lg max-xl:sticky max-xl:border max-xl:bg-surface max-xl:p-2 max-xl:shadow-float max-xl:[html:has(&)]:scroll-pb-24">
+      <Button type="submit">Review</Button>
+      <p className="flex flex-wrap items-center gap-x-2 text-muted xl:hidden">
+        {standing(form)}
+        {form.change && <DisruptionBadge disruption={form.change.disruption} />}
+      </p>
+    </div>
+  )
+}

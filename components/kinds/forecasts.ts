@@ -1,0 +1,12 @@
+import { lazy, type ComponentType } from 'react'
+import type { Forecast } from '@/lib/common/plan'
+
+export interface ForecastProps {
+  forecast: Forecast
+}
+
+/** By the kind's name; without an entry, the next runs and stops are listed. Each loads when a plan first needs it. */
+export const KIND_FORECASTS: Partial<Record<string, ComponentType<ForecastProps>>> = {
+  ResourcePolicy: lazy(() => import('./resource-policy/forecast')),
+  PatchDeployment: lazy(() => import('./patch-deployment/forecast')),
+}

@@ -1,0 +1,67 @@
+import { kindInWords } from '@/lib/common/plan-summary'
+import { onOneLine } from '../resource/worded'
+import type { Difference, WordedChange } from './worded-plan'
+
+/** Items with the same key together, in the order in which the keys first come. */
+export function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return [...groups.values()]
+}
+
+/** What a field becomes, or what it gains and loses. */
+function outcomeOf(difference: Difference): string {
+  if ('value' in difference) return onOneLine(difference.value)
+  if ('after' in difference) return onOneLine(difference.after)
+  const { removed, added } = difference
+  return [...removed.map((one) => `− ${onOneLine(one)}`), ...added.map((one) => `+ ${onOneLine(one)}`)].join(' ')
+}
+
+/** A change's fields on one line, like "Retention: 14 days → 21 days". */
+export function gistOf({ fields }: WordedChange): string {
+  return fields
+    .map(({ label, difference }) => {
+      const before = 'before' in difference ? `${onOneLine(difference.before)} → ` : ''
+      return `${label}: ${before}${outcomeOf(difference)}`
+    })
+    .join(' · ')
+}
+
+/** All that a filter can find a change by, in lower case. */
+export function searchTextOf(change: WordedChange): string {
+  const { id, kind, fields } = change
+  return [id, kindInWords(kind), gistOf(change), ...fields.map(({ path }) => path)].join(' ').toLowerCase()
+}
+
+export interface FieldTally {
+  kind: string
+  path: string
+  label: string
+  /** How many resources it changes in. */
+  count: number
+  /** The commonest first. */
+  outcomes: { text: string; count: number }[]
+}
+
+const commonestFirst = (a: { count: number }, b: { count: number }): number => b.count - a.count
+
+/** The fields that a plan changes in resources that exist, so that one value among a thousand can stand out. */
+export function tallyFields(changes: readonly WordedChange[]): FieldTally[] {
+  const edits = changes
+    .filter(({ action }) => action === 'update' || action === 'replace')
+    .flatMap(({ kind, fields }) =>
+      fields.map(({ path, label, difference }) => ({ kind, path, label, text: outcomeOf(difference) })),
+    )
+  return grouped(edits, ({ kind, path }) => `${kind} ${path}`)
+    .map((same) => {
+      const [{ kind, path, label }] = same
+      const outcomes = grouped(same, ({ text }) => text).map((equal) => ({ text: equal[0].text, count: equal.length }))
+      return { kind, path, label, count: same.length, outcomes: outcomes.sort(commonestFirst) }
+    })
+    .sort(commonestFirst)
+}

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react'
+import type { Problem } from '@/lib/common/problem'
+import { counted, listed } from '@/lib/common/words'
+import { lastSegment } from '@/lib/resources/model/ref'
+import { ProblemList } from '../ui/failure'
+import { Notice } from '../ui/notice'
+import { grouped } from './digest'
+
+/** The same words about several resources are said once. Those from files keep their own lines. */
+function merged(warnings: readonly Problem[]): Problem[] {
+  return grouped(warnings, ({ message, file, line }) => JSON.stringify([message, file, line])).map((same) => {
+    const [first] = same
+    const names = [...new Set(same.flatMap(({ resource }) => resource ?? []))].map(lastSegment)
+    return names.length > 1 ? { ...first, resource: listed(names), path: undefined } : first
+  })
+}
+
+/** `ofOne`: the plan has one resource, which needn't be named. */
+export function Warnings({ warnings, ofOne }: { warnings: readonly Problem[]; ofOne: boolean }): ReactNode {
+  const shown = merged(ofOne ? warnings.map(({ message, file, line }) => ({ message, file, line })) : warnings)
+  return (
+    shown.length > 0 && (
+      <Notice tone="warn" title={counted(shown.length, 'warning')}>
+        <ProblemList problems={shown} />
+      </Notice>
+    )
+  )
+}

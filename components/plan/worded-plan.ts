@@ -1,0 +1,59 @@
+import { isObject, stableJson, type Json } from '@/lib/common/json'
+import type { Change, FieldChange, Plan } from '@/lib/common/plan'
+import type { Field } from '@/lib/resources/model/field'
+import { shortForm } from '@/lib/resources/model/short-form'
+import { findKind, refFromId } from '@/lib/resources/registry'
+import { worded, type Worded } from '../resource/worded'
+
+export type Difference =
+  | { before: Worded; after: Worded }
+  /** Of a list or map, only the entries that differ. */
+  | { removed: Worded[]; added: Worded[]; kept: number }
+  /** Nothing was there before. */
+  | { value: Worded }
+
+export type WordedField = FieldChange & { difference: Difference }
+export type WordedChange = Omit<Change, 'fields'> & { fields: WordedField[] }
+export type WordedPlan = Omit<Plan, 'changes'> & { changes: WordedChange[] }
+
+/** A list's items, or a map's entries, each as a collection of one. */
+function partsOf(value: Json): Json[] {
+  if (Array.isArray(value)) return value.map((item) => [item])
+  return isObject(value) ? Object.entries(value).map((entry) => Object.fromEntries([entry])) : []
+}
+
+function without(parts: Json[], others: Json[]): Json[] {
+  const known = new Set(others.map((other) => stableJson(other)))
+  return parts.filter((part) => !known.has(stableJson(part)))
+}
+
+function differenceOf(before: Json, after: Json, field: Field | undefined): Difference {
+  const [from, to] = [partsOf(before), partsOf(after)]
+  const [removed, added] = [without(from, to), without(to, from)]
+  const say = (value: Json): Worded => worded(value ?? field?.serverDefault, field)
+  return removed.length + added.length === 0
+    ? { before: say(before), after: say(after) }
+    : { removed: removed.map(say), added: added.map(say), kept: to.length - added.length }
+}
+
+/** The changed fields of the resource with this id, in the words of its kind. */
+export function wordedFields(id: string, fields: readonly FieldChange[], isNew?: boolean): WordedField[] {
+  const ref = refFromId(id)
+  const declared = (ref && findKind(ref.kind)?.fields) ?? []
+  return fields.map((change) => {
+    const field = declared.find(({ path }) => path === change.path)
+    const short = (value: Json): Json => (ref ? shortForm(value, field, ref) : value)
+    const after = short(change.after)
+    const difference = isNew ? { value: worded(after, field) } : differenceOf(short(change.before), after, field)
+    return { ...change, difference }
+  })
+}
+
+/** Done on the server, so that a page that shows a plan needs none of the kinds' code. */
+export function wordedPlan(plan: Plan): WordedPlan {
+  const changes = plan.changes.map((change) => ({
+    ...change,
+    fields: wordedFields(change.id, change.fields, change.action === 'create'),
+  }))
+  return { ...plan, changes }
+}
