@@ -1,26 +1,28 @@
 'use client'
 
 import clsx from 'clsx'
-import { FilePlus, FolderOpen } from 'lucide-react'
-import { useRef, useState, type DragEvent, type ReactNode } from 'react'
-import { messageOf } from '@/lib/common/errors'
-import { guessType } from '@/lib/common/input-files'
-import type { PlanDefaults } from '@/lib/common/plan'
-import type { MissingVariable } from '@/lib/common/problem'
+import { useState, type DragEvent, type ReactNode } from 'react'
 import { listed } from '@/lib/common/words'
-import { Picker, ProjectPicker } from '../form/controls/picker'
+import { BESIDE_PREVIEW, FormSkeleton } from '../form/form-skeleton'
+import { RestoredNotice } from '../form/restored-notice'
+import { DraftKey, dropDraft, readDraft } from '../hooks/use-draft'
+import { useHydrated } from '../hooks/use-hydrated'
 import { PreviewPane } from '../plan/preview-pane'
 import { usePreview } from '../plan/use-preview'
-import { Button } from '../ui/button'
-import { FormField } from '../ui/form-field'
+import { useConsole } from '../shell/console-context'
 import { Notice } from '../ui/notice'
 import { Panel } from '../ui/panel'
+import { DefaultsPanel } from './defaults-panel'
+import { FileChooser } from './file-chooser'
 import { FileEditor } from './file-editor'
 import { FileList } from './file-list'
-import { FileProblems, Variables } from './file-problems'
-import { chosenFiles, droppedFiles, readPicked, type GivenFile, type Picked } from './read-dropped'
+import { FileProblems } from './file-problems'
+import { droppedFiles } from './read-dropped'
+import { useFilesDraft } from './use-files-draft'
+import { VariablesPanel } from './variables-panel'
 
-const EXAMPLE = `Paste YAML, JSON or Terraform here, or drop files or a folder.
+const EXAMPLE = `# Paste YAML, JSON or Terraform,
+# or drop files or a folder.
 
 kind: NodeGroup
 project: my-project
@@ -29,109 +31,28 @@ name: hosts
 spec:
   size: 3`
 
-function Chooser({
-  folder,
-  onPick,
-  children,
-}: {
-  folder?: boolean
-  onPick(picked: Picked[]): void
-  children: string
-}): ReactNode {
-  const input = useRef<HTMLInputElement>(null)
-  return (
-    <>
-      <Button size="sm" onClick={() => input.current?.click()}>
-        {folder ? <FolderOpen className="size-3.5" /> : <FilePlus className="size-3.5" />}
-        {children}
-      </Button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(folder && { webkitdirectory: '' })}
-        onChange={({ target }) => {
-          onPick(chosenFiles(target.files))
-          // Or choosing the same files again, once they are edited, would go unnoticed.
-          target.value = ''
-        }}
-      />
-    </>
-  )
+const NO_FILES = {
+  content: <p className="text-muted">What your files would change shows here. Nothing is sent until you apply it.</p>,
+  reason: 'Paste or drop a file first.',
 }
 
-function Defaults({
-  defaults,
-  onChange,
-}: {
-  defaults: Required<PlanDefaults>
-  onChange(defaults: Required<PlanDefaults>): void
-}): ReactNode {
-  const input = (key: keyof PlanDefaults): { value: string; onChange(text: string): void } => ({
-    value: defaults[key],
-    onChange: (text) => onChange({ ...defaults, [key]: text }),
-  })
-  const place = { project: defaults.project }
-  return (
-    <Panel title="Defaults" description="For resources whose files don't say where they are.">
-      <div className="grid gap-4 sm:grid-cols-3">
-        <FormField label="Project">
-          <ProjectPicker {...input('project')} />
-        </FormField>
-        <FormField label="Region">
-          <Picker {...input('region')} kind="NodeTemplate" path="/location" place={place} />
-        </FormField>
-        <FormField label="Zone">
-          <Picker {...input('zone')} kind="NodeGroup" path="/location" place={place} />
-        </FormField>
-      </div>
-    </Panel>
-  )
+interface OpenFormProps {
+  project: string
+  draftKey: string
+  onStartOver(): void
 }
 
-const filledIn = (entries: Iterable<[string, string]>): Record<string, string> =>
-  Object.fromEntries([...entries].filter(([, value]) => value !== ''))
-
-/** Files that are pasted, chosen or dropped, with a preview that follows them. */
-export function FilesForm({ project = '' }: { project?: string }): ReactNode {
-  const [given, setGiven] = useState<GivenFile[]>([])
-  const [pasted, setPasted] = useState('')
-  const [notes, setNotes] = useState<string[]>([])
+function OpenForm({ project, draftKey, onStartOver }: OpenFormProps): ReactNode {
+  const [wasRestored] = useState(() => readDraft(draftKey) !== undefined)
+  const draft = useFilesDraft(project)
+  const { given, files, notes, request, edit, add } = draft
   const [shown, setShown] = useState<{ name?: string; target?: { line: number } }>({})
-  const [defaults, setDefaults] = useState({ project, region: '', zone: '' })
-  const [values, setValues] = useState<ReadonlyMap<string, string>>(new Map())
-  const [asked, setAsked] = useState<MissingVariable[]>([])
   const [isDragging, setDragging] = useState(false)
+  const preview = usePreview(request)
 
-  const paste = { name: `pasted${guessType(pasted)}`, content: pasted, isUsed: true }
-  const files = given.length > 0 ? given : [paste]
-  const open = files.find(({ name }) => name === shown.name) ?? files[0] ?? paste
-  const used = files
-    .filter(({ isUsed, content }) => isUsed && content.trim() !== '')
-    .map(({ name, content }) => ({ name, content }))
-  const preview = usePreview({ files: used, defaults: filledIn(Object.entries(defaults)), variables: filledIn(values) })
+  const open = files.find(({ name }) => name === shown.name) ?? files[0]
   const all = preview.failure?.problems ?? []
   const [missing, problems] = [all.flatMap(({ variable }) => variable ?? []), all.filter(({ variable }) => !variable)]
-  // Once answered, a variable is no longer among the problems, and its input must stay.
-  const unasked = missing.find(({ name }) => !asked.some((known) => known.name === name))
-  if (unasked) setAsked([...asked, unasked])
-
-  async function add(picking: Picked[] | Promise<Picked[]>): Promise<void> {
-    try {
-      const read = await readPicked(await picking)
-      const earlier = files.filter(
-        ({ name, content }) => content !== '' && !read.files.some((file) => file.name === name),
-      )
-      if (read.files.length > 0) {
-        setGiven([...earlier, ...read.files])
-        setPasted('')
-      }
-      setNotes(read.notes)
-    } catch (error) {
-      setNotes([messageOf(error)])
-    }
-  }
 
   function drag(event: DragEvent): void {
     if (!event.dataTransfer.types.includes('Files')) return
@@ -140,12 +61,11 @@ export function FilesForm({ project = '' }: { project?: string }): ReactNode {
     if (event.type === 'drop') void add(droppedFiles(event.dataTransfer))
   }
 
-  const names = listed([...new Set(missing.map(({ name }) => name))])
   const obstacles = (
     <>
       {missing.length > 0 && (
         <Notice tone="accent" title="A value is needed">
-          Fill in {names} under Variables.
+          Fill in {listed([...new Set(missing.map(({ name }) => name))])} under Variables.
         </Notice>
       )}
       {problems.length > 0 && (
@@ -153,33 +73,17 @@ export function FilesForm({ project = '' }: { project?: string }): ReactNode {
       )}
     </>
   )
-  const instead =
-    used.length === 0
-      ? {
-          content: (
-            <p className="text-muted">What your files would change shows here. Nothing is sent until you apply it.</p>
-          ),
-          reason: 'Paste or drop a file first.',
-        }
-      : all.length > 0
-        ? { content: obstacles, reason: 'Fix the problems first.' }
-        : undefined
+  const refused = all.length > 0 ? { content: obstacles, reason: 'Fix the problems first.' } : undefined
   const choosers = (
     <>
-      <Chooser onPick={(picked) => void add(picked)}>Choose files</Chooser>
-      <Chooser folder onPick={(picked) => void add(picked)}>
-        Choose a folder
-      </Chooser>
+      <FileChooser onPick={add} />
+      <FileChooser folder onPick={add} />
     </>
   )
   return (
-    <div
-      onDragOver={drag}
-      onDragLeave={drag}
-      onDrop={drag}
-      className="grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,6fr)]"
-    >
+    <div onDragOver={drag} onDragLeave={drag} onDrop={drag} className={BESIDE_PREVIEW}>
       <div className="flex min-w-0 flex-col gap-4">
+        {wasRestored && <RestoredNotice onStartOver={onStartOver} />}
         {notes.length > 0 && (
           <Notice tone="warn" role="status">
             {notes.join(' ')}
@@ -197,7 +101,7 @@ export function FilesForm({ project = '' }: { project?: string }): ReactNode {
               shown={open.name}
               problems={problems}
               onShow={(name) => setShown({ name })}
-              onChange={setGiven}
+              onChange={(changed) => edit({ given: changed })}
             />
           )}
           <FileEditor
@@ -206,24 +110,19 @@ export function FilesForm({ project = '' }: { project?: string }): ReactNode {
             placeholder={EXAMPLE}
             marked={problems.flatMap(({ file, line }) => (file === open.name && line) || [])}
             target={shown.target}
-            onChange={(content) =>
-              given.length > 0
-                ? setGiven(given.map((file) => (file === open ? { ...file, content } : file)))
-                : setPasted(content)
-            }
+            onChange={(content) => draft.write(open, content)}
           />
         </Panel>
-        {asked.length > 0 && (
-          <Variables
-            variables={asked}
-            values={values}
-            onChange={(name, value) => setValues(new Map(values).set(name, value))}
-          />
-        )}
-        <Defaults defaults={defaults} onChange={setDefaults} />
+        <VariablesPanel missing={missing} answers={draft.answers} onAnswer={draft.answer} />
+        <DefaultsPanel defaults={draft.defaults} onChange={(defaults) => edit({ defaults })} />
       </div>
-      <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-2rem)]">
-        <PreviewPane preview={preview} instead={instead} className="min-h-0" />
+      <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4 xl:max-h-[calc(100dvh-10rem)]">
+        <PreviewPane
+          preview={preview}
+          instead={request.files?.length ? refused : NO_FILES}
+          onApplied={() => dropDraft(draftKey)}
+          className="min-h-0"
+        />
         <Notice title="Only what the files name is changed">
           Removing a block or a manifest deletes nothing, and a setting that is left out is left alone. In Terraform, so
           is one that is null or empty. To delete, write <code className="font-mono text-xs">absent: true</code> in a
@@ -231,5 +130,24 @@ export function FilesForm({ project = '' }: { project?: string }): ReactNode {
         </Notice>
       </div>
     </div>
+  )
+}
+
+/** Files that are pasted, chosen or dropped, with a preview that follows them. */
+export function FilesForm({ project = '' }: { project?: string }): ReactNode {
+  const { actor } = useConsole()
+  const [attempt, setAttempt] = useState(0)
+  const draftKey = `files ${actor.email} ${project}`
+
+  function startOver(): void {
+    dropDraft(draftKey)
+    setAttempt(attempt + 1)
+  }
+
+  if (!useHydrated()) return <FormSkeleton />
+  return (
+    <DraftKey value={draftKey}>
+      <OpenForm key={`${draftKey} ${attempt}`} project={project} draftKey={draftKey} onStartOver={startOver} />
+    </DraftKey>
   )
 }

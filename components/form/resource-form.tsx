@@ -6,13 +6,12 @@ import { fromWire, type Wire } from '@/lib/common/outcome'
 import type { Prefill } from '@/lib/common/routes'
 import { kindNamed } from '@/lib/resources/registry'
 import { useHydrated } from '../hooks/use-hydrated'
-import { BESIDE_PREVIEW } from '../plan/preview-pane'
 import { useConsole } from '../shell/console-context'
 import { Card } from '../ui/panel'
-import { SkeletonRows } from '../ui/skeleton'
 import { keepDraft, readDraft } from './draft-storage'
 import { focusField } from './focus-field'
 import { FormPreview } from './form-preview'
+import { BESIDE_PREVIEW, FormSkeleton } from './form-skeleton'
 import { AddressSection, TimeoutsSection } from './manifest-sections'
 import { asShown, type Draft, type Subject } from './model/draft'
 import { Presets } from './presets'
@@ -100,13 +99,5 @@ export function ResourceForm({ start: wire }: { start: Wire<FormStart> }): React
   const { actor } = useConsole()
   const { live, ...opening } = start
   const draftName = stableJson([actor.email, live ? 'edit' : 'create', opening])
-  // The draft is in the browser, and what was typed before React took over would be lost.
-  return useHydrated() ? (
-    <OpenForm key={draftName} start={start} draftName={draftName} />
-  ) : (
-    <div className={BESIDE_PREVIEW}>
-      <SkeletonRows rows={8} />
-      <SkeletonRows rows={3} />
-    </div>
-  )
+  return useHydrated() ? <OpenForm key={draftName} start={start} draftName={draftName} /> : <FormSkeleton />
 }

@@ -26,6 +26,7 @@ interface ApplyControlsProps {
   previewAgain: ReactNode
   /** On the plan's own page: it can be scheduled there, and the page says what its review needs. */
   onOwnPage?: boolean
+  onApplied?(): void
   /** Further buttons. */
   children?: ReactNode
 }
@@ -36,6 +37,7 @@ export function ApplyControls({
   blockedReason,
   previewAgain,
   onOwnPage,
+  onApplied,
   children,
 }: ApplyControlsProps): ReactNode {
   const { actions, readOnlyReason } = useConsole()
@@ -71,6 +73,7 @@ export function ApplyControls({
       () => actions.apply(plan.id, confirm, startAt),
       (runId) => {
         forgetDraftOf(plan.id)
+        onApplied?.()
         router.push(routes.run(runId))
       },
     )

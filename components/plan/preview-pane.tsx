@@ -12,20 +12,18 @@ import { ApplyControls } from './apply-controls'
 import { PlanDetails } from './plan-details'
 import type { Preview } from './use-preview'
 
-/** The classes of an element that holds a form, and then its preview. */
-export const BESIDE_PREVIEW = 'grid items-start gap-5 xl:grid-cols-[minmax(0,7fr)_minmax(0,6fr)]'
-
 interface PreviewPaneProps {
   preview: Preview
   /** Shown in place of the plan or its failure. Nothing can be applied meanwhile, for this `reason`. */
   instead?: { content: ReactNode; reason: string }
   /** Buttons for the heading's row. */
   tools?: ReactNode
+  onApplied?(): void
   className?: string
 }
 
 /** A preview that follows its request, and the way to apply it. */
-export function PreviewPane({ preview, instead, tools, className }: PreviewPaneProps): ReactNode {
+export function PreviewPane({ preview, instead, tools, onApplied, className }: PreviewPaneProps): ReactNode {
   const { failure, isCurrent, refresh } = preview
   const plan = instead ? undefined : preview.plan
   const blockedReason = isCurrent
@@ -65,7 +63,7 @@ export function PreviewPane({ preview, instead, tools, className }: PreviewPaneP
         {!instead && !plan && !failure && <Skeleton className="h-24" />}
       </div>
       <div className="shrink-0 border-t px-4 py-3">
-        <ApplyControls plan={plan} blockedReason={blockedReason} previewAgain={previewAgain}>
+        <ApplyControls plan={plan} blockedReason={blockedReason} previewAgain={previewAgain} onApplied={onApplied}>
           {plan?.changes.some((change) => change.action !== 'none') && (
             <ButtonLink variant="ghost" href={routes.plan(plan.id)} prefetch={false} disabledReason={blockedReason}>
               Open as a page to share

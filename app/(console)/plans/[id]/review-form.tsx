@@ -2,12 +2,15 @@
 
 import { useState, type ReactNode } from 'react'
 import { useAction } from '@/components/hooks/use-action'
+import { DraftKey, useDraft } from '@/components/hooks/use-draft'
+import { useHydrated } from '@/components/hooks/use-hydrated'
 import { PlanButton } from '@/components/plan/plan-button'
 import { useConsole } from '@/components/shell/console-context'
 import { Button, type ButtonLook } from '@/components/ui/button'
 import { FailureNotice } from '@/components/ui/failure'
 import { FormField } from '@/components/ui/form-field'
 import { Textarea } from '@/components/ui/input'
+import { Skeleton } from '@/components/ui/skeleton'
 import { reviewAction, type ReviewMove } from './actions'
 
 export interface Offer extends Pick<ButtonLook, 'variant' | 'disabledReason'> {
@@ -25,17 +28,17 @@ interface ReviewFormProps {
   isOver: boolean
 }
 
-export function ReviewForm({ planId, label, offers, isOver }: ReviewFormProps): ReactNode {
+function OpenForm({ planId, label, offers, isOver }: ReviewFormProps): ReactNode {
   const { actions, readOnlyReason } = useConsole()
   const { run, pending, failure } = useAction()
-  const [text, setText] = useState('')
+  const [{ text }, edit] = useDraft({ text: '' })
   const [chosen, setChosen] = useState<ReviewMove>()
 
   function make(move: ReviewMove): void {
     setChosen(move)
     run(
       () => reviewAction(planId, move, text),
-      () => setText(''),
+      () => edit({ text: '' }),
     )
   }
 
@@ -43,7 +46,7 @@ export function ReviewForm({ planId, label, offers, isOver }: ReviewFormProps): 
     <div className="flex flex-col gap-3">
       {failure && <FailureNotice failure={failure} />}
       <FormField label={label}>
-        <Textarea rows={2} value={text} onChange={({ target }) => setText(target.value)} />
+        <Textarea rows={2} value={text} onChange={({ target }) => edit({ text: target.value })} />
       </FormField>
       <div className="flex flex-wrap gap-2">
         {isOver && (
@@ -64,5 +67,16 @@ export function ReviewForm({ planId, label, offers, isOver }: ReviewFormProps): 
         ))}
       </div>
     </div>
+  )
+}
+
+/** A comment and what can be done with it. What is typed outlasts a reload and a new sign-in. */
+export function ReviewForm(props: ReviewFormProps): ReactNode {
+  const { actor } = useConsole()
+  if (!useHydrated()) return <Skeleton className="h-31" />
+  return (
+    <DraftKey value={`review ${actor.email} ${props.planId}`}>
+      <OpenForm {...props} />
+    </DraftKey>
   )
 }

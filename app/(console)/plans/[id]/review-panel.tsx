@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { RefreshOnReturn } from '@/components/review/refresh-on-return'
 import { ReviewEvents } from '@/components/review/review-events'
 import { Panel } from '@/components/ui/panel'
 import { hasRole } from '@/lib/auth/authorize'
@@ -55,6 +56,7 @@ export function ReviewPanel(props: ReviewPanelProps): ReactNode {
       description={isOpen && 'An approval covers exactly this plan, and lapses if the cloud moves away from it.'}
     >
       <div className="flex flex-col gap-4">
+        {isOpen && review.status && <RefreshOnReturn />}
         <ReviewEvents events={review.events} />
         <ReviewForm
           planId={plan.id}

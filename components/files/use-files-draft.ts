@@ -1,0 +1,87 @@
+import { useState } from 'react'
+import { messageOf } from '@/lib/common/errors'
+import { guessType } from '@/lib/common/input-files'
+import type { PlanDefaults, PlanRequest } from '@/lib/common/plan'
+import type { MissingVariable } from '@/lib/common/problem'
+import { useDraft } from '../hooks/use-draft'
+import { readPicked, type GivenFile, type Picked } from './read-dropped'
+
+export type Answer = MissingVariable & { value: string }
+
+interface Typed {
+  /** Files that were chosen or dropped. While there is none, the pasted text stands for one. */
+  given: GivenFile[]
+  pasted: string
+  defaults: Required<PlanDefaults>
+  answers: Answer[]
+}
+
+export interface FilesDraft extends Typed {
+  files: [GivenFile, ...GivenFile[]]
+  /** Why some of what was last chosen was left out. */
+  notes: string[]
+  request: PlanRequest
+  edit(part: Partial<Typed>): void
+  write(file: GivenFile, content: string): void
+  answer(answer: Answer): void
+  add(picking: Picked[] | Promise<Picked[]>): Promise<void>
+}
+
+const filledIn = (entries: [string, string][]): Record<string, string> =>
+  Object.fromEntries(entries.filter(([, value]) => value !== ''))
+
+const including = (answers: Answer[], answer: Answer): Answer[] => [
+  ...answers.filter(({ name }) => name !== answer.name),
+  answer,
+]
+
+/** All that has been given to the files page, and the request that it comes to. */
+export function useFilesDraft(project: string): FilesDraft {
+  const [typed, edit] = useDraft<Typed>({
+    given: [],
+    pasted: '',
+    defaults: { project, region: '', zone: '' },
+    answers: [],
+  })
+  // The values of sensitive variables stay out of the browser's storage.
+  const [secrets, setSecrets] = useState<Answer[]>([])
+  const [notes, setNotes] = useState<string[]>([])
+  const { given, pasted, defaults } = typed
+  const [first = { name: `pasted${guessType(pasted)}`, content: pasted, isUsed: true }, ...rest] = given
+  const files: FilesDraft['files'] = [first, ...rest]
+  const answers = [...typed.answers, ...secrets]
+  const used = files.filter(({ isUsed, content }) => isUsed && content.trim() !== '')
+
+  async function add(picking: Picked[] | Promise<Picked[]>): Promise<void> {
+    try {
+      const read = await readPicked(await picking)
+      const kept = files.filter(({ name, content }) => content !== '' && !read.files.some((file) => file.name === name))
+      if (read.files.length > 0) edit({ given: [...kept, ...read.files], pasted: '' })
+      setNotes(read.notes)
+    } catch (error) {
+      setNotes([messageOf(error)])
+    }
+  }
+
+  return {
+    ...typed,
+    files,
+    answers,
+    notes,
+    request: {
+      files: used.map(({ name, content }) => ({ name, content })),
+      defaults: filledIn(Object.entries(defaults)),
+      variables: filledIn(answers.map(({ name, value }) => [name, value])),
+    },
+    edit,
+    add,
+    write: (file, content) =>
+      edit(
+        given.length > 0
+          ? { given: given.map((one) => (one === file ? { ...one, content } : one)) }
+          : { pasted: content },
+      ),
+    answer: (answer) =>
+      answer.sensitive ? setSecrets(including(secrets, answer)) : edit({ answers: including(typed.answers, answer) }),
+  }
+}
