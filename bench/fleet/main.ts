@@ -5,7 +5,7 @@ import { BIN, startServer, type Server } from '@/e2e/support/server'
 import { findChromium } from '@/scripts/support/chromium.js'
 import { TestEmulator } from '@/test/support/emulator'
 import { Program } from '@/test/support/program'
-import { median, peakMiB } from '../measuring'
+import { median, peakMiB, timed } from '../measuring'
 import { RESOURCES_IN_A_TENTH, seed } from './seed'
 
 const MOST_RATIO = 2
@@ -64,12 +64,6 @@ async function get({ server, headers }: Console, path: string): Promise<string> 
   const response = await fetch(server.url + path, { headers: asked, redirect: 'error' })
   if (!response.ok) throw new Error(`${path} answered ${response.status}`)
   return response.text()
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now()
-  await work()
-  return performance.now() - start
 }
 
 /** Reads every project, checks that all is there, and counts the calls that it took. */

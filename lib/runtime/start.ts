@@ -17,9 +17,12 @@ import { createMetrics } from './metrics'
 import { PersonalCredentials } from './personal-credentials'
 import type { Runtime } from './types'
 
+/** Written by the build. The server runs in the package's folder. */
+const EMPTY_DATABASE = 'dist/empty-database.tgz'
+
 export async function startRuntime(
   settings: Settings,
-  location: StoreLocation = storeLocation(settings),
+  location: StoreLocation = storeLocation(settings, EMPTY_DATABASE),
   timing?: Partial<Timing> & { sync?: Partial<SyncTiming> },
 ): Promise<Runtime> {
   const log = createLogger(settings)

@@ -9,16 +9,22 @@ import { Queue } from './queue'
 
 /** Each target has a folder, or a PostgreSQL schema, of its own. */
 export type StoreLocation =
-  { type: 'embedded'; folder: string } | { type: 'postgres'; url: string; targetKey: string } | { type: 'memory' }
+  /** `template`: an empty database to copy on the first start, if that file exists. */
+  | { type: 'embedded'; folder: string; template?: string }
+  | { type: 'postgres'; url: string; targetKey: string }
+  | { type: 'memory' }
 
-export function storeLocation(settings: Pick<GivenSettings, 'databaseUrl' | 'targetKey' | 'targetDir'>): StoreLocation {
+export function storeLocation(
+  settings: Pick<GivenSettings, 'databaseUrl' | 'targetKey' | 'targetDir'>,
+  template?: string,
+): StoreLocation {
   const { databaseUrl: url, targetKey, targetDir: folder } = settings
-  return url ? { type: 'postgres', url, targetKey } : { type: 'embedded', folder }
+  return url ? { type: 'postgres', url, targetKey } : { type: 'embedded', folder, template }
 }
 
 export function openDriver(location: StoreLocation, log: Logger): Promise<Driver> {
   if (location.type === 'postgres') return openPostgres(location.url, location.targetKey, log)
-  return location.type === 'embedded' ? openEmbedded(location.folder) : openInMemory()
+  return location.type === 'embedded' ? openEmbedded(location.folder, location.template) : openInMemory()
 }
 
 const READY_WITHIN_MS = 3_000

@@ -43,11 +43,11 @@ export function hasEmbeddedData(folder: string): boolean {
 }
 
 /** Two processes on one PGlite folder would lose rows without a word, so the folder is locked first. */
-export async function openEmbedded(folder: string): Promise<Driver> {
+export async function openEmbedded(folder: string, template?: string): Promise<Driver> {
   const release = lockFolder(folder)
   const dataDir = join(folder, 'db')
   try {
-    if (!hasEmbeddedData(folder)) await initialise(dataDir)
+    if (!hasEmbeddedData(folder)) await initialise(dataDir, template)
     return await connect({ dataDir }, release)
   } catch (error) {
     release()
@@ -57,10 +57,11 @@ export async function openEmbedded(folder: string): Promise<Driver> {
 }
 
 /** Built under another name, so that a first start that is killed leaves nothing half made. */
-async function initialise(dataDir: string): Promise<void> {
+async function initialise(dataDir: string, template: string | undefined): Promise<void> {
   const draft = `${dataDir}.new`
   await rm(draft, { recursive: true, force: true })
-  await (await PGlite.create({ dataDir: draft })).close()
+  const loadDataDir = template && existsSync(template) ? new Blob([await readFile(template)]) : undefined
+  await (await PGlite.create({ dataDir: draft, loadDataDir })).close()
   await rename(draft, dataDir)
 }
 
