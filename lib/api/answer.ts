@@ -2,6 +2,7 @@ import { authenticate } from '@/lib/auth/authenticate'
 import type { Actor } from '@/lib/common/actor'
 import { checkInput } from '@/lib/common/check-input'
 import { sameJson } from '@/lib/common/json'
+import { endingWith } from '@/lib/common/signals'
 import type { Runtime } from '@/lib/runtime'
 import { onAccessChange } from '@/lib/store/members'
 import { readJson } from './body'
@@ -51,14 +52,4 @@ function respond({ status, produces }: Route, result: unknown): Response {
   if (status === 204) return new Response(null, { status })
   if (produces !== 'text') return Response.json(result, { status })
   return new Response(String(result), { status, headers: { 'content-type': 'text/plain; charset=utf-8' } })
-}
-
-/** Not `AbortSignal.any`: on Node 20 a long-lived signal keeps every signal that was made from it. */
-function endingWith(...signals: AbortSignal[]): AbortController {
-  const ending = new AbortController()
-  const end = (): void => ending.abort()
-  signals.forEach((signal) => signal.addEventListener('abort', end))
-  ending.signal.addEventListener('abort', () => signals.forEach((signal) => signal.removeEventListener('abort', end)))
-  if (signals.some((signal) => signal.aborted)) end()
-  return ending
 }

@@ -19,7 +19,7 @@ export function pageOf(item: z.ZodType): z.ZodObject {
   return z.looseObject({ items: z.array(item), nextPageToken: z.string().optional() })
 }
 
-export const problem = z
+const problem = z
   .looseObject({
     message: z.string(),
     path: z.string().optional().describe('Like `spec.autoscalingPolicy.maxNodes`.'),

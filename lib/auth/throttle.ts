@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import { CLIENT_ADDRESS_HEADER } from '@/lib/common/request-path'
 import { hashSecret } from './secrets'
 
@@ -11,8 +12,8 @@ export function clientAddress(headers: Headers): string {
 
 /** Limits how fast one address can guess. Each replica counts for itself. */
 export class Throttle {
-  readonly #guesses = new Map<string, { until: number; wrong: Set<string> }>()
-  readonly #proven = new Map<string, true>()
+  readonly #guesses = new LRUCache<string, { until: number; wrong: Set<string> }>({ max: MOST_REMEMBERED })
+  readonly #proven = new LRUCache<string, true>({ max: MOST_REMEMBERED })
 
   /** A secret that has worked from the address before is no guess, so a guesser can't lock out a neighbour. */
   blocks(address: string, secret: string, now: number = Date.now()): boolean {
@@ -24,20 +25,12 @@ export class Throttle {
   noteWrong(address: string, secret: string, now: number = Date.now()): boolean {
     const earlier = this.#guesses.get(address)
     const guesses = earlier && earlier.until > now ? earlier : { until: now + WINDOW_MS, wrong: new Set<string>() }
-    remember(this.#guesses, address, guesses)
+    this.#guesses.set(address, guesses)
     const before = guesses.wrong.size
     return before < MOST_GUESSES && guesses.wrong.add(hashSecret(secret)).size > before
   }
 
   noteRight(address: string, secret: string): void {
-    remember(this.#proven, `${address} ${hashSecret(secret)}`, true)
+    this.#proven.set(`${address} ${hashSecret(secret)}`, true)
   }
-}
-
-/** Forgets what has gone unused for longest. */
-function remember<Value>(memory: Map<string, Value>, key: string, value: Value): void {
-  memory.delete(key)
-  memory.set(key, value)
-  const [oldest = ''] = memory.keys()
-  if (memory.size > MOST_REMEMBERED) memory.delete(oldest)
 }

@@ -7,7 +7,8 @@ import { sameJson, stableJson, type JsonObject } from '@/lib/common/json'
 import type { Store } from '@/lib/store'
 import { appendAuditRow, auditRowsAfter, selectAudit, type AuditRow } from '@/lib/store/audit'
 
-type Who = Pick<Actor, 'email' | 'issuedBy'>
+/** Whom an entry names. */
+export type Who = Pick<Actor, 'email' | 'issuedBy'>
 
 export interface AuditExtras {
   /** Members see an entry only if it is about projects, all within their scope. */

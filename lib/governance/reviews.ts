@@ -1,4 +1,3 @@
-import type { Actor } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import type { ReviewEvent, ReviewStatus } from '@/lib/common/governance'
 import { summarisePlan } from '@/lib/common/plan-summary'
@@ -7,10 +6,9 @@ import type { StoredPlan } from '@/lib/engine/planned'
 import type { Store } from '@/lib/store'
 import { keepPlan } from '@/lib/store/plans'
 import { findReview, saveReview } from '@/lib/store/reviews'
-import { recordAudit } from './audit'
+import { recordAudit, type Who } from './audit'
 import { notify } from './notifications/notify'
 
-type Who = Pick<Actor, 'email' | 'issuedBy'>
 type EventType = ReviewEvent['type']
 
 const MOST_EVENTS = 500

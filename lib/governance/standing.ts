@@ -1,4 +1,4 @@
-import type { Freeze, Review, Verdict } from '@/lib/common/governance'
+import type { Freeze, Review, Rulebook, Verdict } from '@/lib/common/governance'
 import { sameJson } from '@/lib/common/json'
 import type { StoredPlan } from '@/lib/engine/planned'
 import type { Store } from '@/lib/store'
@@ -43,9 +43,13 @@ function refusalOf(verdicts: Verdict[], review: ReviewRow | undefined): Review['
   return said('approve') || waiting ? { code: 'approval_required', message: said('approve') || waiting } : undefined
 }
 
-/** Where a plan stands with today's rules, the freezes at a time, and its review. */
-export async function standingOf(store: Store, plan: StoredPlan, at: Date = new Date()): Promise<Standing> {
-  const [rulebook, review] = await Promise.all([loadRulebook(store), findReview(store, plan.id)])
+/** Where a plan stands with these rules, the freezes at a time, and its review. A new plan has no review. */
+export function standingUnder(
+  rulebook: Rulebook,
+  plan: Pick<StoredPlan, 'changes'>,
+  review: ReviewRow | undefined,
+  at: Date = new Date(),
+): Standing {
   const overridden = review?.events.flatMap((event) => event.freezes ?? []) ?? []
   const freezes = freezesOn(rulebook.freezes, plan.changes, at).filter(
     (freeze) => !overridden.some((other) => sameJson(other, freeze)),
@@ -57,4 +61,10 @@ export async function standingOf(store: Store, plan: StoredPlan, at: Date = new 
     ...freezes.map(freezeVerdict),
   ]
   return { verdicts, freezes, review, refusal: refusalOf(verdicts, review) }
+}
+
+/** The same, with today's rules and the review as it is stored. */
+export async function standingOf(store: Store, plan: StoredPlan, at?: Date): Promise<Standing> {
+  const [rulebook, review] = await Promise.all([loadRulebook(store), findReview(store, plan.id)])
+  return standingUnder(rulebook, plan, review, at)
 }

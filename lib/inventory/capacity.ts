@@ -71,7 +71,7 @@ export function groupLoads(survey: Survey): GroupLoad[] {
     const tenants = new Map(groups.map((group): [Resource, Vm[]] => [group, []]))
     const doubtful = new Set<Resource>()
     for (const vm of survey.vms.filter(
-      ({ location, affinities }) => affinities?.length && location === groups[0]?.location,
+      ({ location, affinities }) => affinities?.length && location === groups[0].location,
     )) {
       const fitting = groups.filter((group) => mayRunOn(vm, group, templateOf(group)))
       if (fitting[0]) tenants.get(fitting[0])?.push(vm)

@@ -1,9 +1,8 @@
 import { objectAt } from '@/lib/common/paths'
 import { regionOf } from '@/lib/resources/model/ref'
 import { SNAPSHOTS } from '@/lib/resources/resource-policy/types'
-import { attachedIds } from './calendar/timetable'
-import { ofKind, type Disk, type Resource, type Survey } from './site'
-import { hides } from './sync/survey'
+import { isHidden } from './gaps'
+import { attachedIds, ofKind, type Disk, type Resource, type Survey } from './site'
 
 export function snapshotSchedules(survey: Survey): Resource[] {
   return ofKind(survey, 'ResourcePolicy').filter(({ spec }) => objectAt(spec, SNAPSHOTS))
@@ -15,7 +14,7 @@ export function snapshotCoverage(survey: Survey): { covered: Disk[]; uncovered: 
   const attached = new Set(schedules.flatMap(attachedIds))
   const unknown = new Set(schedules.filter(({ spec }) => !spec.attachments).map(({ location }) => location))
   const isInDoubt = ({ location }: Disk): boolean =>
-    unknown.has(regionOf(location)) || survey.gaps.some((gap) => gap.part === 'ResourcePolicy' && hides(gap, location))
+    unknown.has(regionOf(location)) || isHidden(survey, 'ResourcePolicy', location)
   const disks = survey.disks.filter(({ ofGkeNode }) => !ofGkeNode)
   return {
     covered: disks.filter(({ id }) => attached.has(id)),

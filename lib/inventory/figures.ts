@@ -39,7 +39,7 @@ function largest(groups: Figures['largestGroups']): Figures['largestGroups'] {
 
 function mergeVersions(counts: readonly VersionCount[]): VersionCount[] {
   return groupBy(counts, ({ channel, minor, standing }) => `${channel} ${minor} ${standing}`)
-    .flatMap((group) => (group[0] ? { ...group[0], clusters: sum(group, ({ clusters }) => clusters) } : []))
+    .map((group) => ({ ...group[0], clusters: sum(group, ({ clusters }) => clusters) }))
     .sort((a, b) => minorOf(a.minor) - minorOf(b.minor) || a.channel.localeCompare(b.channel))
 }
 

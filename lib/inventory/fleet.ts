@@ -71,9 +71,7 @@ export class Fleet {
   /** For each rule that has any, how many there are and the first of them. */
   tally(which: 'open' | 'dismissed'): { first: Finding; count: number }[] {
     return this.#keep(`tally ${which}`, () =>
-      groupBy(this.findings(which), ({ rule }) => rule).flatMap((all) =>
-        all[0] ? { first: all[0], count: all.length } : [],
-      ),
+      groupBy(this.findings(which), ({ rule }) => rule).map((all) => ({ first: all[0], count: all.length })),
     )
   }
 

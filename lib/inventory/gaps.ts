@@ -1,6 +1,7 @@
 import { groupBy } from '@/lib/common/group-by'
 import type { Problem } from '@/lib/common/problem'
 import { listed } from '@/lib/common/words'
+import { regionOf } from '@/lib/resources/model/ref'
 import { findKind } from '@/lib/resources/registry'
 import type { Gap, Part, Surroundings, Survey } from './site'
 
@@ -24,6 +25,13 @@ export interface GapWarning extends Problem {
   cause: Gap['cause']
 }
 
+/** Whether a gap leaves unknown what a part has at a location. A zone that is down may hide a regional cluster. */
+export function isHidden({ gaps }: Survey, part: Part, location: string | undefined): boolean {
+  const covers = (silent: string): boolean =>
+    location !== undefined && (silent === location || regionOf(silent) === location || silent === regionOf(location))
+  return gaps.some((gap) => gap.part === part && (gap.locations?.some(covers) ?? true))
+}
+
 function describePart(part: Part): { label: string; api: string } {
   const kind = findKind(part)
   const [label, api] = kind
@@ -43,9 +51,8 @@ function causeInWords({ part, cause, locations = [] }: Gap, project: string): st
 /** A sentence for each reason why parts of a project could not be read. With `kind`, only where that kind is one. */
 export function gapWarnings({ project, gaps, readAt }: Survey, kind?: string): GapWarning[] {
   const shown = gaps.filter(({ part }) => !kind || part === kind)
-  return groupBy(shown, (gap) => causeInWords(gap, project)).flatMap((group) => {
+  return groupBy(shown, (gap) => causeInWords(gap, project)).map((group) => {
     const [first] = group
-    if (!first) return []
     const parts = listed(
       group.map(({ part }) => describePart(part).label),
       'and',

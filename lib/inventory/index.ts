@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { LRUCache } from 'lru-cache'
 import { groupBy } from '@/lib/common/group-by'
 import type { Logger } from '@/lib/common/log'
 import type { Problem } from '@/lib/common/problem'
@@ -54,7 +55,7 @@ export class Inventory {
   readonly #syncer: Syncer
   readonly #mirror: Mirror
   /** By their projects. */
-  readonly #fleets = new Map<string, Fleet>()
+  readonly #fleets = new LRUCache<string, Fleet>({ max: MOST_FLEETS })
   #background?: Promise<void>
 
   constructor(private readonly options: InventoryOptions) {
@@ -92,7 +93,7 @@ export class Inventory {
     // Locks are taken in one order, so that two runs can't wait for each other.
     const inOrder = outcomes.toSorted((a, b) => a.change.project.localeCompare(b.change.project))
     for (const ofProject of groupBy(inOrder, ({ change }) => change.project)) {
-      const project = ofProject[0]?.change.project ?? ''
+      const { project } = ofProject[0].change
       await withSiteLock(store, project, async () => {
         const before = await baselinesOf(store, project)
         await updateBaselines(store, before, baselinesAfter(before, ofProject, ending))
@@ -154,9 +155,7 @@ export class Inventory {
     const known = this.#fleets.get(key)
     const isSame = known?.sites.length === sites.length && sites.every((site, index) => site === known.sites[index])
     const fleet = known && isSame ? known : new Fleet(sites, known)
-    this.#fleets.delete(key)
     this.#fleets.set(key, fleet)
-    for (const [oldest] of this.#fleets) if (this.#fleets.size > MOST_FLEETS) this.#fleets.delete(oldest)
     return fleet
   }
 }

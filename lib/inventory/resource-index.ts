@@ -1,12 +1,14 @@
 import { AppError } from '@/lib/common/errors'
 import { objectAt, textAt } from '@/lib/common/paths'
+import { PROPERTIES } from '@/lib/resources/resource-policy/snapshot-fields'
+import { typeOf } from '@/lib/resources/resource-policy/types'
 import { hasDrifted, type Site, type Tracked } from './site'
 
 export const SORT_KEYS = ['name', 'kind', 'project', 'location', 'status', 'drift'] as const
 export type SortKey = (typeof SORT_KEYS)[number]
 
 export interface ResourceFilter {
-  /** Words that must all occur in its name, place, description, labels, version or channel. */
+  /** Words that must all occur in its name, place, description, labels, version, channel or type of policy. */
   q?: string
   location?: string
   /** Google's own word. */
@@ -24,13 +26,13 @@ interface Entry {
   place: string
 }
 
-const LABEL_PATHS = ['resourceLabels', 'config.labels', 'nodeAffinityLabels']
+const LABEL_PATHS = ['resourceLabels', 'config.labels', 'nodeAffinityLabels', `${PROPERTIES}.labels`]
 
 function textOf({ name, parent, project, location, version, spec }: Tracked): string {
   const labels = LABEL_PATHS.flatMap((path) =>
     Object.entries(objectAt(spec, path) ?? {}).map((label) => label.join('=')),
   )
-  const described = [textAt(spec, 'description'), textAt(spec, 'releaseChannel.channel')]
+  const described = [textAt(spec, 'description'), textAt(spec, 'releaseChannel.channel'), typeOf(spec)?.label]
   return [name, parent, project, location, version, ...described, ...labels].join(' ').toLowerCase()
 }
 

@@ -1,6 +1,7 @@
 import type { CalendarEntry } from '@/lib/common/calendar'
 import type { Finding } from '@/lib/common/finding'
 import type { JsonObject } from '@/lib/common/json'
+import { textsAt } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import type { Health } from '@/lib/resources/model/kind'
 import type { Ref } from '@/lib/resources/model/ref'
@@ -153,6 +154,11 @@ export function ofKind({ resources }: Survey, kind: string): Resource[] {
 /** The id of the resource that holds this one, such as a pool's cluster. */
 export function holderOf({ id, parent }: Ref): string | undefined {
   return parent === undefined ? undefined : id.split('/').slice(0, -2).join('/')
+}
+
+/** The ids of the disks or VMs that use a policy. */
+export function attachedIds({ project, spec }: Resource): string[] {
+  return textsAt(spec, 'attachments').map((path) => `projects/${project}/${path}`)
 }
 
 export function hasDrifted({ drift, deleted }: Tracked): boolean {

@@ -1,5 +1,11 @@
 import { assertWithinReach, authorize, inBoth, scopeOf } from '@/lib/auth/authorize'
 import type { Actor, Role } from '@/lib/common/actor'
+import { AppError, invalid } from '@/lib/common/errors'
+import { quoted } from '@/lib/common/words'
+import { auditingRefusal } from '@/lib/governance/audit'
+import { checkedRef, projectFault } from '@/lib/resources/manifest/address'
+import type { Kind } from '@/lib/resources/model/kind'
+import type { Ref } from '@/lib/resources/model/ref'
 import type { Runtime } from '@/lib/runtime'
 
 /** Throws `forbidden` unless the actor has the role in these projects, and this console may touch them. */
@@ -16,4 +22,26 @@ export function requireAccess(
 /** The only projects that the actor may see. Unset: all that the credentials reach. */
 export function visibleProjects({ settings }: Pick<Runtime, 'settings'>, actor: Actor): string[] | undefined {
   return inBoth(scopeOf(actor), settings.projects)
+}
+
+/** Like `requireAccess`, for a project that someone typed, or none. One that is no project's id is `invalid`. */
+export function requireProject(runtime: Runtime, actor: Actor, role: Role, project: string | undefined): void {
+  requireAccess(runtime, actor, role, project ? [project] : [])
+  const fault = project && projectFault(project)
+  if (fault) throw invalid([{ path: 'project', message: fault }])
+}
+
+/** The resource that an id names, if the actor has the role in its project. With `kind`, only one of that kind. */
+export function refFor(runtime: Runtime, actor: Actor, role: Role, id: string, kind?: Kind): Ref {
+  const ref = checkedRef(id)
+  requireAccess(runtime, actor, role, ref ? [ref.project] : [])
+  if (ref && (!kind || ref.kind === kind.name)) return ref
+  throw new AppError('not_found', `There is no ${kind?.label.toLowerCase() ?? 'resource'} ${quoted(id)}.`)
+}
+
+/** For what only an admin may do. A refusal goes into the audit. */
+export function requireAdmin(runtime: Runtime, actor: Actor, action: string, target: string): Promise<void> {
+  return auditingRefusal(runtime.store, { who: actor, action, target }, async () =>
+    requireAccess(runtime, actor, 'admin'),
+  )
 }

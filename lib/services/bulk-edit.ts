@@ -7,9 +7,8 @@ import type { Plan } from '@/lib/common/plan'
 import { readLive } from '@/lib/engine/plan/look-up'
 import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess } from './access'
+import { refFor, requireAccess } from './access'
 import { cloudFor } from './cloud'
-import { refFor } from './drift'
 import { createPlan } from './plans'
 
 export interface BulkEdit {

@@ -2,15 +2,15 @@ import { setImmediate as yieldToRequests } from 'node:timers/promises'
 import type { Actor } from '@/lib/common/actor'
 import { overlapsRange, type CalendarEntry, type TimeRange } from '@/lib/common/calendar'
 import { invalid } from '@/lib/common/errors'
+import { DAY } from '@/lib/common/time'
 import { entriesOf, mergeEntries } from '@/lib/inventory/calendar/entries'
-import { DAY } from '@/lib/inventory/calendar/timetable'
 import type { Fleet } from '@/lib/inventory/fleet'
 import { surveyOf } from '@/lib/inventory/site'
 import type { Runtime } from '@/lib/runtime'
 import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
-import { freezeEntries } from './rules'
+import { getRules } from './rules'
 
-export interface CalendarView {
+interface CalendarView {
   runtime: Runtime
   actor: Actor
   /** The projects that are asked about, all of which the actor may see. */
@@ -33,6 +33,22 @@ async function schedules({ fleet, range }: CalendarView): Promise<CalendarEntry[
     await yieldToRequests()
   }
   return entries
+}
+
+async function freezeEntries({ runtime, actor, fleet, range }: CalendarView): Promise<CalendarEntry[]> {
+  const shown = fleet.sites.map(({ project }) => project)
+  return (await getRules(runtime, actor)).freezes
+    .filter(({ projects }) => projects?.some((project) => shown.includes(project)) ?? true)
+    .map(({ from, to, reason, projects = ['every project'] }) => ({
+      source: 'freezes' as const,
+      title: `Freeze: ${reason}`,
+      start: new Date(from).toISOString(),
+      end: new Date(to).toISOString(),
+      subjects: projects.map((name) => ({ name })),
+      count: projects.length,
+      collisions: [],
+    }))
+    .filter((entry) => overlapsRange(entry, range))
 }
 
 /** Where the calendar's entries come from. A new source also needs its label in `CALENDAR_SOURCES`. */

@@ -1,13 +1,11 @@
 import type { Actor } from '@/lib/common/actor'
-import { invalid } from '@/lib/common/errors'
 import { google } from '@/lib/common/google'
 import { counted, listed } from '@/lib/common/words'
 import type { Gcp } from '@/lib/gcp'
 import { isGoogleError, type GoogleError } from '@/lib/gcp/errors'
 import { GOOGLE_SERVICES, type GoogleService, type Grant } from '@/lib/gcp/services'
-import { projectFault } from '@/lib/resources/manifest/address'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess } from './access'
+import { requireProject } from './access'
 import { gcpFor } from './cloud'
 import { listProjects } from './resources'
 
@@ -29,9 +27,7 @@ const MOST_PROJECTS = 10
 
 /** Checks the credentials, the APIs and the permissions, with reads only. */
 export async function diagnose(runtime: Runtime, actor: Actor, project?: string): Promise<Diagnosis> {
-  requireAccess(runtime, actor, 'operator', project ? [project] : [])
-  const fault = project && projectFault(project)
-  if (fault) throw invalid([{ path: 'project', message: fault }])
+  requireProject(runtime, actor, 'operator', project)
   const items = await (project ? checkProject(gcpFor(runtime, actor), project) : checkAll(runtime, actor))
   return { target: runtime.settings.target.type, items }
 }

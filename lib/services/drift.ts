@@ -1,15 +1,14 @@
-import type { Actor, Role } from '@/lib/common/actor'
+import type { Actor } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import { sameJson } from '@/lib/common/json'
 import type { FieldChange, Plan } from '@/lib/common/plan'
-import { listed, quoted } from '@/lib/common/words'
+import { listed } from '@/lib/common/words'
 import { recordAudit } from '@/lib/governance/audit'
 import { specSetting } from '@/lib/inventory/drift/specs'
 import { accepting } from '@/lib/inventory/drift/track'
 import { manifestFor, portableSpec } from '@/lib/inventory/manifests'
 import { hasDrifted, type Site, type Tracked } from '@/lib/inventory/site'
 import { reviseSite } from '@/lib/inventory/sync/rebuild'
-import { checkedRef } from '@/lib/resources/manifest/address'
 import { compareSpecs } from '@/lib/resources/model/compare'
 import type { LiveResource } from '@/lib/resources/model/kind'
 import type { Ref } from '@/lib/resources/model/ref'
@@ -17,17 +16,9 @@ import { kindNamed } from '@/lib/resources/registry'
 import type { Runtime } from '@/lib/runtime'
 import { baselinesOf, updateBaselines } from '@/lib/store/baselines'
 import { addEvents } from '@/lib/store/resource-events'
-import { requireAccess } from './access'
+import { refFor } from './access'
 import { lookAtFleet } from './fleet'
 import { planInput } from './plans'
-
-/** The resource that an id names, if the actor has the role in its project. */
-export function refFor(runtime: Runtime, actor: Actor, role: Role, id: string): Ref {
-  const ref = checkedRef(id)
-  requireAccess(runtime, actor, role, ref ? [ref.project] : [])
-  if (!ref) throw new AppError('not_found', `There is no resource ${quoted(id)}.`)
-  return ref
-}
 
 function trackedIn(site: Site | undefined, { id }: Ref): Tracked | undefined {
   return site?.resources.find((resource) => resource.id === id)

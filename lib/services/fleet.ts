@@ -3,11 +3,10 @@ import { invalid } from '@/lib/common/errors'
 import type { Problem } from '@/lib/common/problem'
 import { listed, quoted } from '@/lib/common/words'
 import type { Look, LookOptions } from '@/lib/inventory'
-import { projectFault } from '@/lib/resources/manifest/address'
 import type { Kind } from '@/lib/resources/model/kind'
 import { findKind, KINDS } from '@/lib/resources/registry'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess, visibleProjects } from './access'
+import { requireProject, visibleProjects } from './access'
 
 export interface FleetQuery extends LookOptions {
   /** Unset: every project that the actor may see. */
@@ -26,9 +25,7 @@ export interface Freshness {
 
 /** The projects that a query is about. Unset: all that the credentials reach. */
 export function projectsAsked(runtime: Runtime, actor: Actor, project: string | undefined): string[] | undefined {
-  requireAccess(runtime, actor, 'viewer', project ? [project] : [])
-  const fault = project && projectFault(project)
-  if (fault) throw invalid([{ path: 'project', message: fault }])
+  requireProject(runtime, actor, 'viewer', project)
   return project ? [project] : visibleProjects(runtime, actor)
 }
 

@@ -4,7 +4,7 @@ import type { RunSummary } from '@/lib/common/run'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan } from '@/lib/store/plans'
 import { eventsOf, type ResourceEvent } from '@/lib/store/resource-events'
-import { refFor } from './drift'
+import { refFor } from './access'
 import { listRuns } from './runs'
 
 export interface HistoryEntry {

@@ -10,8 +10,8 @@ import { projectFault } from '@/lib/resources/manifest/address'
 import type { Runtime } from '@/lib/runtime'
 import { changingTeam, saveMember, selectMembers, type MemberRow } from '@/lib/store/members'
 import { deleteTokens, deleteTokensIssuedBy } from '@/lib/store/tokens'
-import { requireAccess } from './access'
-import { recordRevocations, requireAdmin } from './tokens'
+import { requireAccess, requireAdmin } from './access'
+import { recordRevocations } from './tokens'
 
 export interface Member {
   email: string

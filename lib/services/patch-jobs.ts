@@ -1,5 +1,5 @@
 import type { Actor } from '@/lib/common/actor'
-import { AppError, invalid } from '@/lib/common/errors'
+import { AppError } from '@/lib/common/errors'
 import { google } from '@/lib/common/google'
 import { quoted } from '@/lib/common/words'
 import { projectFault } from '@/lib/resources/manifest/address'
@@ -14,7 +14,7 @@ import {
   type JobSummary,
 } from '@/lib/resources/patch-deployment/jobs'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess } from './access'
+import { requireAccess, requireProject } from './access'
 import { cloudFor } from './cloud'
 
 export interface JobQuery {
@@ -43,9 +43,7 @@ export async function listPatchJobs(
   actor: Actor,
   { project, deployment, pageToken }: JobQuery,
 ): Promise<JobPage> {
-  requireAccess(runtime, actor, 'viewer', [project])
-  const fault = projectFault(project)
-  if (fault) throw invalid([{ path: 'project', message: fault }])
+  requireProject(runtime, actor, 'viewer', project)
   const cloud = cloudFor(runtime, actor)
   const items: JobSummary[] = []
   let nextPageToken = pageToken

@@ -12,9 +12,9 @@ import { resourcePolicy } from '@/lib/resources/resource-policy'
 import { allHolders, type Holder, type Holders } from '@/lib/resources/resource-policy/holders'
 import { typeOf } from '@/lib/resources/resource-policy/types'
 import type { Runtime } from '@/lib/runtime'
+import { refFor } from './access'
 import { cloudFor } from './cloud'
 import { createPlan } from './plans'
-import { visibleRef } from './visible-ref'
 
 interface Attachable {
   cloud: Cloud
@@ -24,7 +24,7 @@ interface Attachable {
 
 async function readAttachable(runtime: Runtime, actor: Actor, id: string): Promise<Attachable> {
   const cloud = cloudFor(runtime, actor)
-  const policy = await readLive(cloud, visibleRef(runtime, actor, resourcePolicy, id))
+  const policy = await readLive(cloud, refFor(runtime, actor, 'viewer', id, resourcePolicy))
   const attaches = typeOf(policy?.spec)?.attaches
   if (!policy || !attaches) throw new AppError('not_found', `There is no policy ${quoted(id)} for disks or VMs.`)
   return { cloud, policy, holders: await allHolders(cloud, policy.ref, attaches.to) }

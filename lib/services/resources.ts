@@ -4,14 +4,14 @@ import { google } from '@/lib/common/google'
 import { quoted } from '@/lib/common/words'
 import { readLive } from '@/lib/engine/plan/look-up'
 import { locationsOf } from '@/lib/resources/compute/locations'
-import { checkedRef, projectFault } from '@/lib/resources/manifest/address'
+import { projectFault } from '@/lib/resources/manifest/address'
 import type { Cloud } from '@/lib/resources/model/cloud'
 import type { Field, Option } from '@/lib/resources/model/field'
 import type { Kind, LiveResource } from '@/lib/resources/model/kind'
 import { isRegion, isZone, type Place } from '@/lib/resources/model/ref'
 import { findKind, kindNamed } from '@/lib/resources/registry'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess, visibleProjects } from './access'
+import { refFor, requireAccess, visibleProjects } from './access'
 import { cloudFor } from './cloud'
 
 export interface Project {
@@ -21,9 +21,7 @@ export interface Project {
 
 /** One resource, read from Google now. */
 export async function getResource(runtime: Runtime, actor: Actor, id: string): Promise<LiveResource> {
-  const ref = checkedRef(id)
-  requireAccess(runtime, actor, 'viewer', ref ? [ref.project] : [])
-  const live = ref && (await readLive(cloudFor(runtime, actor), ref))
+  const live = await readLive(cloudFor(runtime, actor), refFor(runtime, actor, 'viewer', id))
   if (!live) throw new AppError('not_found', `There is no resource ${quoted(id)}.`)
   return live
 }

@@ -1,19 +1,17 @@
 import type { Actor } from '@/lib/common/actor'
-import { overlapsRange, type CalendarEntry } from '@/lib/common/calendar'
 import { checkInput } from '@/lib/common/check-input'
 import { AppError } from '@/lib/common/errors'
 import type { Rulebook } from '@/lib/common/governance'
 import { asJson, sameJson } from '@/lib/common/json'
 import { summarisePlan } from '@/lib/common/plan-summary'
-import { auditingRefusal, recordAudit } from '@/lib/governance/audit'
+import { recordAudit } from '@/lib/governance/audit'
 import { compileCondition } from '@/lib/governance/rules/cel'
 import { matchesOf, subjectsOf } from '@/lib/governance/rules/judge'
 import { ruleTrialSchema, rulebookSchema } from '@/lib/governance/rules/rulebook'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan, recentPlanIds } from '@/lib/store/plans'
 import { loadRulebook, saveRulebook } from '@/lib/store/rulebooks'
-import { requireAccess, visibleProjects } from './access'
-import type { CalendarView } from './calendar'
+import { requireAccess, requireAdmin, visibleProjects } from './access'
 
 export interface RuleTrial {
   planId: string
@@ -42,26 +40,29 @@ export async function getRules(runtime: Runtime, actor: Actor): Promise<Rulebook
 }
 
 /** Replaces all rules and freezes. With `replacing`, only if that is still what is in force. */
-export function setRules(runtime: Runtime, actor: Actor, given: unknown, replacing?: Rulebook): Promise<Rulebook> {
+export async function setRules(
+  runtime: Runtime,
+  actor: Actor,
+  given: unknown,
+  replacing?: Rulebook,
+): Promise<Rulebook> {
   const { store } = runtime
-  return auditingRefusal(store, { who: actor, action: 'rules.set', target: 'rules' }, async () => {
-    requireAccess(runtime, actor, 'admin')
-    const rulebook = checkInput(rulebookSchema, given)
-    await store.exclusively('rulebook', async () => {
-      const before = await loadRulebook(store)
-      if (replacing && !sameJson(before, replacing)) {
-        throw new AppError(
-          'conflict',
-          'Someone else changed the rules meanwhile, and nothing was saved. Check the list, then save again.',
-        )
-      }
-      await saveRulebook(store, rulebook)
-      await recordAudit(store, actor, 'rules.set', 'rules', {
-        detail: { before: asJson(before), after: asJson(rulebook) },
-      })
+  await requireAdmin(runtime, actor, 'rules.set', 'rules')
+  const rulebook = checkInput(rulebookSchema, given)
+  await store.exclusively('rulebook', async () => {
+    const before = await loadRulebook(store)
+    if (replacing && !sameJson(before, replacing)) {
+      throw new AppError(
+        'conflict',
+        'Someone else changed the rules meanwhile, and nothing was saved. Check the list, then save again.',
+      )
+    }
+    await saveRulebook(store, rulebook)
+    await recordAudit(store, actor, 'rules.set', 'rules', {
+      detail: { before: asJson(before), after: asJson(rulebook) },
     })
-    return rulebook
   })
+  return rulebook
 }
 
 /** What a condition would have said of recent plans: those that were applied or reviewed first, then previews. */
@@ -85,20 +86,4 @@ export async function tryRule(runtime: Runtime, actor: Actor, given: unknown): P
     })
   }
   return trials
-}
-
-export async function freezeEntries({ runtime, actor, fleet, range }: CalendarView): Promise<CalendarEntry[]> {
-  const shown = fleet.sites.map(({ project }) => project)
-  return (await getRules(runtime, actor)).freezes
-    .filter(({ projects }) => projects?.some((project) => shown.includes(project)) ?? true)
-    .map(({ from, to, reason, projects = ['every project'] }) => ({
-      source: 'freezes' as const,
-      title: `Freeze: ${reason}`,
-      start: new Date(from).toISOString(),
-      end: new Date(to).toISOString(),
-      subjects: projects.map((name) => ({ name })),
-      count: projects.length,
-      collisions: [],
-    }))
-    .filter((entry) => overlapsRange(entry, range))
 }

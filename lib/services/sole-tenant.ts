@@ -5,12 +5,12 @@ import { usageOf, type NodeUsage } from '@/lib/resources/node-group/usage'
 import { nodeTemplate } from '@/lib/resources/node-template'
 import { groupsUsing } from '@/lib/resources/node-template/checks'
 import type { Runtime } from '@/lib/runtime'
+import { refFor } from './access'
 import { cloudFor } from './cloud'
-import { visibleRef } from './visible-ref'
 
 /** A group's nodes with what runs on each, the fullest first, read from Google now. */
 export async function listNodes(runtime: Runtime, actor: Actor, groupId: string): Promise<NodeUsage[]> {
-  const nodes = await nodesOf(cloudFor(runtime, actor), visibleRef(runtime, actor, nodeGroup, groupId))
+  const nodes = await nodesOf(cloudFor(runtime, actor), refFor(runtime, actor, 'viewer', groupId, nodeGroup))
   return nodes.map(usageOf).sort((a, b) => b.used.cpus - a.used.cpus || a.name.localeCompare(b.name))
 }
 
@@ -19,5 +19,5 @@ export async function listTemplateUsers(
   actor: Actor,
   templateId: string,
 ): ReturnType<typeof groupsUsing> {
-  return groupsUsing(cloudFor(runtime, actor), visibleRef(runtime, actor, nodeTemplate, templateId))
+  return groupsUsing(cloudFor(runtime, actor), refFor(runtime, actor, 'viewer', templateId, nodeTemplate))
 }

@@ -1,7 +1,6 @@
 import type { Actor } from '@/lib/common/actor'
-import { attachedIds } from '@/lib/inventory/calendar/timetable'
 import { snapshotCoverage, snapshotSchedules } from '@/lib/inventory/coverage'
-import type { Disk, PatchJob } from '@/lib/inventory/site'
+import { attachedIds, type Disk, type PatchJob } from '@/lib/inventory/site'
 import type { Runtime } from '@/lib/runtime'
 import { freshnessOf, lookAtFleet, type FleetQuery, type Freshness } from './fleet'
 import { pageByOffset, type Paging } from './paging'

@@ -8,12 +8,12 @@ import type { Actor } from '@/lib/common/actor'
 import { checkInput } from '@/lib/common/check-input'
 import { AppError, invalid } from '@/lib/common/errors'
 import { quoted } from '@/lib/common/words'
-import { auditingRefusal, recordAudit } from '@/lib/governance/audit'
+import { recordAudit } from '@/lib/governance/audit'
 import type { Runtime } from '@/lib/runtime'
 import type { Store } from '@/lib/store'
 import { changingTeam } from '@/lib/store/members'
 import { deleteTokens, findToken, insertToken, selectTokens, type TokenRow } from '@/lib/store/tokens'
-import { requireAccess } from './access'
+import { requireAccess, requireAdmin } from './access'
 
 export interface Token {
   id: string
@@ -108,13 +108,6 @@ export async function revokeToken(runtime: Runtime, actor: Actor, id: string): P
   if (!token) throw new AppError('not_found', 'There is no such token.')
   if (token.member !== actor.email) await requireAdmin(runtime, actor, 'token.delete', `tokens/${id}`)
   await changingTeam(store, async () => recordRevocations(store, actor, await deleteTokens(store, 'id', id)))
-}
-
-/** A refusal goes into the audit. */
-export function requireAdmin(runtime: Runtime, actor: Actor, action: string, target: string): Promise<void> {
-  return auditingRefusal(runtime.store, { who: actor, action, target }, async () =>
-    requireAccess(runtime, actor, 'admin'),
-  )
 }
 
 export async function recordRevocations(store: Store, actor: Actor, revoked: TokenRow[]): Promise<void> {

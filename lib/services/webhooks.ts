@@ -12,14 +12,14 @@ import {
   type WebhookFormat,
 } from '@/lib/common/governance'
 import { routes } from '@/lib/common/routes'
-import { auditingRefusal, recordAudit } from '@/lib/governance/audit'
+import { recordAudit } from '@/lib/governance/audit'
 import { webhookUrlFault } from '@/lib/governance/notifications/address'
 import { deliver, newSigningSecret } from '@/lib/governance/notifications/deliver'
 import { deliveryOf } from '@/lib/governance/notifications/notify'
 import { projectsSchema, requiredWords } from '@/lib/governance/rules/rulebook'
 import type { Runtime } from '@/lib/runtime'
 import { deleteWebhookRow, findWebhook, insertWebhook, selectWebhooks } from '@/lib/store/webhooks'
-import { requireAccess } from './access'
+import { requireAccess, requireAdmin } from './access'
 
 const EVENTS = Object.keys(NOTIFIED_EVENTS) as NotifiedEvent[]
 
@@ -48,35 +48,35 @@ export async function listWebhooks(runtime: Runtime, actor: Actor): Promise<Webh
 }
 
 /** The signing secret is shown this once. */
-export function addWebhook(runtime: Runtime, actor: Actor, given: unknown): Promise<Webhook & { secret: string }> {
+export async function addWebhook(
+  runtime: Runtime,
+  actor: Actor,
+  given: unknown,
+): Promise<Webhook & { secret: string }> {
   const { store } = runtime
-  return auditingRefusal(store, { who: actor, action: 'webhook.add', target: 'webhooks' }, async () => {
-    requireAccess(runtime, actor, 'admin')
-    const { url, ...rest } = checkInput(webhookSchema, given)
-    const [id, secret] = [randomUUID(), newSigningSecret()]
-    const settings = { ...rest, origin: new URL(url).origin }
-    await store.transaction(async () => {
-      await insertWebhook(store, {
-        id,
-        settings,
-        sealedUrl: seal(runtime.settings, url),
-        sealedSecret: seal(runtime.settings, secret),
-      })
-      await recordAudit(store, actor, 'webhook.add', `webhooks/${id}`, { detail: settings })
+  await requireAdmin(runtime, actor, 'webhook.add', 'webhooks')
+  const { url, ...rest } = checkInput(webhookSchema, given)
+  const [id, secret] = [randomUUID(), newSigningSecret()]
+  const settings = { ...rest, origin: new URL(url).origin }
+  await store.transaction(async () => {
+    await insertWebhook(store, {
+      id,
+      settings,
+      sealedUrl: seal(runtime.settings, url),
+      sealedSecret: seal(runtime.settings, secret),
     })
-    return { id, ...settings, secret }
+    await recordAudit(store, actor, 'webhook.add', `webhooks/${id}`, { detail: settings })
   })
+  return { id, ...settings, secret }
 }
 
-export function removeWebhook(runtime: Runtime, actor: Actor, id: string): Promise<void> {
+export async function removeWebhook(runtime: Runtime, actor: Actor, id: string): Promise<void> {
   const { store } = runtime
-  return auditingRefusal(store, { who: actor, action: 'webhook.remove', target: `webhooks/${id}` }, async () => {
-    requireAccess(runtime, actor, 'admin')
-    await store.transaction(async () => {
-      const { settings } = (await deleteWebhookRow(store, id)) ?? noSuchWebhook()
-      await recordAudit(store, actor, 'webhook.remove', `webhooks/${id}`, {
-        detail: { name: settings.name, origin: settings.origin },
-      })
+  await requireAdmin(runtime, actor, 'webhook.remove', `webhooks/${id}`)
+  await store.transaction(async () => {
+    const { settings } = (await deleteWebhookRow(store, id)) ?? noSuchWebhook()
+    await recordAudit(store, actor, 'webhook.remove', `webhooks/${id}`, {
+      detail: { name: settings.name, origin: settings.origin },
     })
   })
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
@@ -24,8 +23,9 @@ export function makePrivateFolder(folder: string): void {
   }
 }
 
+/** Through the global, which loads on first use: importing `node:crypto` would slow down every command of the CLI. */
 export function randomSecret(): string {
-  return randomBytes(32).toString('base64url')
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString('base64url')
 }
 
 /** Readers see the old file or the whole new one, and nobody else sees either. */
@@ -57,7 +57,7 @@ function createOnce(path: string, text: string): void {
 
 function writeDraft(path: string, text: string): string {
   makePrivateFolder(dirname(path))
-  const draft = `${path}.${randomBytes(6).toString('hex')}`
+  const draft = `${path}.${crypto.randomUUID()}`
   writeFileSync(draft, text, { mode: OWNER_ONLY_FILE, flag: 'wx', flush: true })
   return draft
 }

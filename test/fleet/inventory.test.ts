@@ -5,7 +5,7 @@ import { listFindings } from '@/lib/services/findings'
 import { getHistory } from '@/lib/services/history'
 import { listResources } from '@/lib/services/resource-list'
 import { holdSync, releaseSync } from '@/lib/store/sites'
-import { ComputeProject } from '../support/compute'
+import { ComputeProject, DAILY_SNAPSHOTS } from '../support/compute'
 import { startConsole } from '../support/console'
 import { nightlyAt, snapshotsAt, useFleet, ZONE } from '../support/fleet'
 
@@ -151,4 +151,14 @@ test('the background sync finds projects and their changes, while no other repli
   } finally {
     await app.close()
   }
+})
+
+test("a search finds policies by their type, and by their snapshots' labels", async () => {
+  const { snapshotSchedulePolicy } = DAILY_SNAPSHOTS
+  await t.google.addPolicy('a', {
+    snapshotSchedulePolicy: { ...snapshotSchedulePolicy, snapshotProperties: { labels: { tier: 'gold' } } },
+  })
+  await Promise.all([t.google.addPolicy('b'), t.google.addPolicy('c', { diskConsistencyGroupPolicy: {} })])
+  const found = async (q: string) => (await t.list(`&q=${q}`)).items.map(({ name }) => name)
+  expect([await found('snapshot'), await found('tier%3Dgold')]).toEqual([['a', 'b'], ['a']])
 })

@@ -8,14 +8,11 @@ import { getHistory } from '@/lib/services/history'
 import { planRevert } from '@/lib/services/revert'
 import { download } from '../download'
 import { route } from '../route'
-import { fieldChange, fleetQuery, freshness, paging, plan, runSummary } from '../schemas'
+import { fieldChange, fleetQuery, freshness, paging, plan, runSummary, time } from '../schemas'
 
 const EXTENSIONS: Record<ExportFormat, string> = { yaml: 'yaml', json: 'json', terraform: 'tf' }
 
 const resourceId = z.string().describe("A resource's id.")
-const time = z.iso
-  .datetime({ offset: true, error: 'Use a time like 2027-03-01T00:00:00Z.' })
-  .transform((text) => new Date(text))
 const calendarQuery = z.object({
   ...fleetQuery,
   from: time.optional().describe('Now, if unset.'),

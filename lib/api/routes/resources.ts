@@ -8,7 +8,10 @@ import { fieldChange, flag, fleetQuery, freshness, pageOf, paging, resource } fr
 const listQuery = {
   ...fleetQuery,
   kind: z.string().optional(),
-  q: z.string().optional().describe('Words to find in the name, place, description, labels, version or channel.'),
+  q: z
+    .string()
+    .optional()
+    .describe('Words to find in the name, place, description, labels, version, channel or type of policy.'),
   location: z.string().optional(),
   status: z.string().optional(),
   drifted: flag.optional(),

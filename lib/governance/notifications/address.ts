@@ -19,7 +19,7 @@ function embeddedIn(address: ipaddr.IPv6): ipaddr.IPv4 | undefined {
 }
 
 /** Link-local addresses hold a cloud's metadata server, which hands out the console's own credentials. */
-export function isRefusedAddress(text: string): boolean {
+function isRefusedAddress(text: string): boolean {
   const address = ipaddr.parse(text.replace(/%.*/, ''))
   if (REFUSED_RANGES.includes(address.range()) || METADATA_ADDRESSES.includes(address.toString())) return true
   const inner = address instanceof ipaddr.IPv6 ? embeddedIn(address) : undefined

@@ -1,9 +1,11 @@
 import type { CelInput } from '@bufbuild/cel'
+import { LRUCache } from 'lru-cache'
 import type { Freeze, Rule, Verdict } from '@/lib/common/governance'
 import type { JsonObject } from '@/lib/common/json'
 import { listed, quoted } from '@/lib/common/words'
 import type { PlannedChange } from '@/lib/engine/planned'
 import { compileCondition, toCel, type Condition } from './cel'
+import { MOST_RULES } from './rulebook'
 
 export interface Subject {
   change: PlannedChange
@@ -56,20 +58,14 @@ function verdictOn(
   return [{ effect, rule: rule.name, message, ...(changes.length === 1 && { resource: first.id }) }]
 }
 
-let compiled = new Map<string, Condition>()
-
-/** Compiling costs far more than evaluating, so the conditions of the rules last seen are kept, by their text. */
-function withConditions(rules: readonly Rule[]): { rule: Rule; condition: Condition }[] {
-  const ready = rules.map((rule) => ({ rule, condition: compiled.get(rule.when) ?? compileCondition(rule.when) }))
-  compiled = new Map(ready.map(({ rule, condition }) => [rule.when, condition]))
-  return ready
-}
+/** By their text. Compiling costs far more than evaluating, and every preview asks all the rules. */
+const conditions = new LRUCache<string, Condition>({ max: MOST_RULES, memoMethod: (when) => compileCondition(when) })
 
 /** What each rule says of a plan. A rule that fails to evaluate denies. */
 export function judgeByRules(rules: readonly Rule[], changes: readonly PlannedChange[]): Verdict[] {
   const subjects = rules.length > 0 ? subjectsOf(changes) : []
-  return withConditions(rules).flatMap(({ rule, condition }) => {
-    const { matched, failed } = matchesOf(condition, subjects)
+  return rules.flatMap((rule) => {
+    const { matched, failed } = matchesOf(conditions.memo(rule.when), subjects)
     return [
       ...verdictOn(matched, rule, rule.effect, (names) =>
         `${OPENINGS[rule.effect]} ${names}. ${rule.message ?? ''}`.trim(),

@@ -3,6 +3,8 @@ import { messageOf } from '@/lib/common/errors'
 import { RULE_EFFECTS, type Freeze, type Rule, type Rulebook } from '@/lib/common/governance'
 import { compileCondition } from './cel'
 
+export const MOST_RULES = 200
+
 function words(what: string, most: number): z.ZodString {
   return z.string(`Give ${what}.`).max(most, `Use at most ${most} characters.`)
 }
@@ -49,7 +51,7 @@ const freezeSchema: z.ZodType<Freeze> = z
 export const rulebookSchema: z.ZodType<Rulebook> = z.strictObject({
   rules: z
     .array(ruleSchema, 'Give the whole list of rules, or [] for none.')
-    .max(200, 'There may be at most 200 rules.')
+    .max(MOST_RULES, `There may be at most ${MOST_RULES} rules.`)
     .superRefine((rules, context) => {
       const repeated = rules.findIndex((rule, index) => rules.findIndex(({ name }) => name === rule.name) < index)
       if (repeated >= 0)

@@ -1,3 +1,4 @@
+import { addTo } from '@/lib/common/group-by'
 import type { Routine, Span } from './timetable'
 
 /** Two routines that act on the same VMs, or the same cluster, at the same time. */
@@ -25,16 +26,10 @@ export function sharingVms(
   others: readonly Routine[],
 ): Pick<Clash, 'routine' | 'other' | 'vms'>[] {
   const byVm = new Map<string, Routine[]>()
-  for (const other of others) for (const vm of other.vms) byVm.set(vm, [...(byVm.get(vm) ?? []), other])
+  for (const other of others) for (const vm of other.vms) addTo(byVm, vm, other)
   return routines.flatMap((routine) => {
     const shared = new Map<Routine, string[]>()
-    for (const vm of routine.vms) {
-      for (const other of byVm.get(vm) ?? [])
-        shared
-          .set(other, shared.get(other) ?? [])
-          .get(other)
-          ?.push(vm)
-    }
+    for (const vm of routine.vms) for (const other of byVm.get(vm) ?? []) addTo(shared, other, vm)
     shared.delete(routine)
     return [...shared].map(([other, vms]) => ({ routine, other, vms }))
   })

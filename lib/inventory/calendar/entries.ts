@@ -1,10 +1,12 @@
 import { overlapsRange, type CalendarEntry, type TimeRange } from '@/lib/common/calendar'
+import { addTo } from '@/lib/common/group-by'
+import { DAY } from '@/lib/common/time'
 import { listed } from '@/lib/common/words'
 import { lastSegment } from '@/lib/resources/model/ref'
 import { groupLoads } from '../capacity'
 import type { Survey } from '../site'
 import { clashesBetween, inTime, type Clash } from './clashes'
-import { DAY, Timetable, type Routine, type Span } from './timetable'
+import { Timetable, type Routine, type Span } from './timetable'
 
 const MOST_SUBJECTS = 12
 const MOST_COLLISIONS = 6
@@ -38,7 +40,7 @@ class Collisions {
   #add(routine: Routine, spans: readonly Span[], sentence: string): void {
     const notes = this.#notes.get(routine) ?? new Map<Span, string[]>()
     this.#notes.set(routine, notes)
-    for (const span of spans) notes.set(span, [...(notes.get(span) ?? []), sentence])
+    for (const span of spans) addTo(notes, span, sentence)
   }
 
   mark(clashes: readonly Clash[], inWords: (name: string, other: string, vms: string) => string): void {
@@ -99,14 +101,7 @@ export function entriesOf(survey: Survey, range: TimeRange): CalendarEntry[] {
     return times.get(span)
   }
   function* entries(): Generator<CalendarEntry> {
-    for (const routine of [
-      ...patches,
-      ...snapshots,
-      ...timetable.startsAndStops(),
-      ...hosts,
-      ...windows,
-      ...exclusions,
-    ]) {
+    for (const routine of [patches, snapshots, timetable.startsAndStops(), hosts, windows, exclusions].flat()) {
       const { source, title, resource, spans } = routine
       const subjects = [{ id: resource.id, name: resource.name }]
       for (const span of spans) {

@@ -1,6 +1,7 @@
 import type { CalendarSource, TimeRange } from '@/lib/common/calendar'
 import { stableJson, type Json, type JsonObject } from '@/lib/common/json'
 import { flagAt, objectAt, textAt, textsAt } from '@/lib/common/paths'
+import { DAY, HOUR } from '@/lib/common/time'
 import { EXCLUSION_SCOPES, scopeOf } from '@/lib/resources/cluster/fields/maintenance'
 import { maintenanceWindowsBetween } from '@/lib/resources/cluster/maintenance-windows'
 import { EXCLUSIONS } from '@/lib/resources/cluster/paths'
@@ -11,10 +12,9 @@ import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
 import { powerEventsBetween, powerSpansBetween } from '@/lib/resources/resource-policy/instance-schedule'
 import { snapshotsBetween } from '@/lib/resources/resource-policy/snapshots'
 import { SNAPSHOTS, VM_SCHEDULE } from '@/lib/resources/resource-policy/types'
-import { ofKind, type Resource, type Survey } from '../site'
+import { attachedIds, ofKind, type Resource, type Survey } from '../site'
 
-export const HOUR = 3_600_000
-export const DAY = 24 * HOUR
+export { DAY }
 const HOST_WINDOW = 4 * HOUR
 
 /** In milliseconds since the epoch. */
@@ -31,10 +31,6 @@ export interface Routine {
   spans: readonly Span[]
   /** The ids of the VMs that it acts on. */
   vms: readonly string[]
-}
-
-export function attachedIds({ project, spec }: Resource): string[] {
-  return textsAt(spec, 'attachments').map((path) => `projects/${project}/${path}`)
 }
 
 function lasting(ms: number): (at: Date) => Span {

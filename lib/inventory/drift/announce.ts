@@ -1,18 +1,14 @@
-import { sameJson } from '@/lib/common/json'
 import type { Store } from '@/lib/store'
 import { sendDriftNotice } from '@/lib/store/drift-notices'
 import type { Site } from '../site'
+import { notIn } from './specs'
 
 const MOST_NAMED = 50
 
 /** Tells of drift that the site before didn't have, so that each is announced once. */
 export async function announceDrift(store: Store, site: Site, before: Site | undefined): Promise<void> {
   const known = new Map(before?.resources.map(({ id, drift }) => [id, drift]))
-  const drifted = site.resources.filter(({ id, drift }) =>
-    drift.some(
-      (field) => !known.get(id)?.some(({ path, after }) => path === field.path && sameJson(after, field.after)),
-    ),
-  )
+  const drifted = site.resources.filter(({ id, drift }) => drift.some(notIn(known.get(id))))
   if (drifted.length === 0) return
   const resources = drifted
     .slice(0, MOST_NAMED)

@@ -1,4 +1,4 @@
-import { isObject, own, type Json, type JsonObject } from '@/lib/common/json'
+import { isObject, own, sameJson, type Json, type JsonObject } from '@/lib/common/json'
 import { objectAt, parentPath, valueAt, withValue, without } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import { compareSpecs } from '@/lib/resources/model/compare'
@@ -7,6 +7,11 @@ import { specRoot, type SpecNode } from '@/lib/resources/model/shapes'
 
 export function reversed(change: FieldChange): FieldChange {
   return { ...change, before: change.after, after: change.before }
+}
+
+/** A test for the changes that `earlier` doesn't have with the same result. */
+export function notIn(earlier: readonly FieldChange[] = []): (change: FieldChange) => boolean {
+  return ({ path, after }) => !earlier.some((other) => other.path === path && sameJson(other.after, after))
 }
 
 /** The fields that planning `wanted` would change. */

@@ -4,9 +4,9 @@ import { createdFields } from '@/lib/resources/model/compare'
 import { kindNamed, refFromId } from '@/lib/resources/registry'
 import type { Baseline } from '@/lib/store/baselines'
 import type { ResourceEvent } from '@/lib/store/resource-events'
+import { isHidden } from '../gaps'
 import { holderOf, type Resource, type Site, type Survey, type Tracked } from '../site'
-import { hides } from '../sync/survey'
-import { changesBetween, combine, differences, reversed, specSetting } from './specs'
+import { changesBetween, combine, differences, notIn, reversed, specSetting } from './specs'
 
 export interface Tracking {
   resources: Tracked[]
@@ -18,10 +18,6 @@ export interface Tracking {
 export function accepting(baseline: Baseline, resource: Resource, drift: readonly FieldChange[]): Baseline {
   const wanted = combine(kindNamed(resource.kind), baseline.wanted, specSetting(drift, resource.spec))
   return { ...baseline, wanted, whole: resource.spec }
-}
-
-function notIn(earlier: readonly FieldChange[] = []): (change: FieldChange) => boolean {
-  return ({ path, after }) => !earlier.some((other) => other.path === path && sameJson(other.after, after))
 }
 
 /** Sets a survey against the site before it and against what was applied: what has drifted, and what others did. */
@@ -83,7 +79,7 @@ class Tracker {
       // What Google is still setting up has no settled spec to compare with.
       const hasMoved = old.status !== 'PROVISIONING' && !sameJson(old.spec, spec)
       if (hasMoved) this.note(id, 'changed', changesBetween(kindNamed(kind), old.spec, spec))
-    } else if (lastRead && !this.before?.gaps.some((gap) => gap.part === kind && hides(gap, location))) {
+    } else if (this.before && lastRead && !isHidden(this.before, kind, location)) {
       this.note(id, 'created')
     }
     return { ...resource, drift }
@@ -93,13 +89,12 @@ class Tracker {
   private missing({ id, wanted, whole, appliedAt, unsettled }: Baseline): Tracked | undefined {
     const ref = refFromId(id)
     if (!ref) return undefined
-    const { at, gaps } = this.survey
+    const { at } = this.survey
     const old = this.earlier.get(id)
     const isNewer = old !== undefined && new Date(old.seenAt) >= appliedAt
     const spec = isNewer ? old.spec : whole
     const resource: Resource = { ...ref, spec, status: 'DELETED', health: 'failed', seenAt: at }
-    const isHidden = gaps.some((gap) => gap.part === ref.kind && hides(gap, ref.location))
-    if (isHidden || appliedAt > new Date(at) || this.touched(resource, at))
+    if (isHidden(this.survey, ref.kind, ref.location) || appliedAt > new Date(at) || this.touched(resource, at))
       return isNewer && old.deleted ? old : undefined
     if (unsettled) return void this.baselines.delete(id)
     if (!old?.deleted) this.note(id, 'deleted')

@@ -1,4 +1,5 @@
 import { flagAt, objectAt, textsAt } from '@/lib/common/paths'
+import { CAREFUL_ROLLOUT } from '@/lib/resources/patch-deployment/presets'
 import { nextRuns } from '@/lib/resources/patch-deployment/schedule'
 import { matchingVms, skipReason } from '@/lib/resources/patch-deployment/targets'
 import type { PatchDeployment } from '@/lib/resources/patch-deployment/types'
@@ -6,7 +7,6 @@ import { manifestFor } from '../manifests'
 import { ofKind, type Resource, type Survey, type Vm } from '../site'
 import { editing, freeName, type Fix, type Rule } from './rule'
 
-const CAUTIOUS_ROLLOUT = { mode: 'ZONE_BY_ZONE', disruptionBudget: { percent: 25 } }
 const SUNDAY_NIGHTS = {
   frequency: 'WEEKLY',
   weekly: { dayOfWeek: 'SUNDAY' },
@@ -39,7 +39,7 @@ function patching(vm: Vm, survey: Survey, active: readonly Resource[]): Fix {
         }),
       ]
     const name = freeName('weekly-patches', ofKind(survey, 'PatchDeployment'))
-    const spec = { instanceFilter: { instances: [path] }, recurringSchedule: SUNDAY_NIGHTS, rollout: CAUTIOUS_ROLLOUT }
+    const spec = { instanceFilter: { instances: [path] }, recurringSchedule: SUNDAY_NIGHTS, rollout: CAREFUL_ROLLOUT }
     return [manifestFor({ kind: 'PatchDeployment', project: survey.project, name }, spec)]
   }
   return { label: byName ? `Add to ${byName.name}` : 'Patch it weekly', manifests }
@@ -91,7 +91,7 @@ export const rolloutWithoutBudget: Rule = {
         resource: deployment.id,
         message: `${deployment.name} has no disruption budget, so all of its VMs may reboot at the same time.`,
         fix: editing(deployment, 'Patch a quarter at a time', {
-          rollout: { ...CAUTIOUS_ROLLOUT, ...objectAt(deployment.spec, 'rollout') },
+          rollout: { ...CAREFUL_ROLLOUT, ...objectAt(deployment.spec, 'rollout') },
         }),
       })),
 }

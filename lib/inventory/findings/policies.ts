@@ -2,16 +2,12 @@ import type { JsonObject } from '@/lib/common/json'
 import { objectAt, textAt, textsAt } from '@/lib/common/paths'
 import { regionOf } from '@/lib/resources/model/ref'
 import { holderPath } from '@/lib/resources/resource-policy/holders'
+import { DAILY_FOR_TWO_WEEKS } from '@/lib/resources/resource-policy/presets'
 import { SNAPSHOTS, VM_SCHEDULE } from '@/lib/resources/resource-policy/types'
 import { snapshotCoverage, snapshotSchedules } from '../coverage'
 import { manifestFor } from '../manifests'
 import { ofKind, type Disk, type Resource, type Survey } from '../site'
 import { editing, freeName, type Fix, type Rule } from './rule'
-
-const DAILY_FOR_TWO_WEEKS = {
-  schedule: { dailySchedule: { daysInCycle: 1, startTime: '04:00' } },
-  retentionPolicy: { maxRetentionDays: 14 },
-}
 
 const attachmentsOf = ({ spec }: Resource): string[] => textsAt(spec, 'attachments')
 

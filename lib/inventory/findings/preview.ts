@@ -68,7 +68,7 @@ async function causedIn(cloud: Cloud, project: string, changes: PlannedChange[],
 export async function findingsCaused(cloud: Cloud, changes: readonly PlannedChange[], now: Date): Promise<Problem[]> {
   const edits = changes.filter(({ action }) => action !== 'none' && action !== 'run')
   const byProject = groupBy(edits, ({ project }) => project).map((group) =>
-    causedIn(cloud, group[0]?.project ?? '', group, now),
+    causedIn(cloud, group[0].project, group, now),
   )
   return (await Promise.all(byProject)).flat()
 }

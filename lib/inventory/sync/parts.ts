@@ -1,6 +1,8 @@
 import { google, type compute_v1 } from '@/lib/common/google'
 import { textAt } from '@/lib/common/paths'
+import { DAY } from '@/lib/common/time'
 import { aggregate } from '@/lib/resources/compute/listing'
+import { listDisks } from '@/lib/resources/compute/lists'
 import { gke, locationId } from '@/lib/resources/gke/api'
 import { NO_CHANNEL, Offer } from '@/lib/resources/gke/versions'
 import { observe } from '@/lib/resources/model/canonical'
@@ -72,7 +74,7 @@ function operationTitle(type: string | null | undefined): string {
 /** Google lists jobs newest first and keeps them for long, so paging stops once they are old. */
 async function recentJobs({ cloud, project, at }: Source): Promise<GoogleJob[]> {
   const isRecent = (job: GoogleJob): boolean =>
-    Date.parse(at) - Date.parse(job.createTime ?? at) < JOB_HISTORY_DAYS * 86_400_000
+    Date.parse(at) - Date.parse(job.createTime ?? at) < JOB_HISTORY_DAYS * DAY
   const jobs: GoogleJob[] = []
   let pageToken: string | undefined
   do {
@@ -93,8 +95,7 @@ export const READERS: Readers = {
   },
 
   async disks({ cloud, project }) {
-    const request = google.compute.disks.aggregatedList({ project, returnPartialSuccess: true })
-    const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.disks)
+    const { items, unreachable } = await listDisks(cloud, project)
     const disks = items.map(({ item, location }) => ({
       id: `projects/${project}/${isZone(location) ? 'zones' : 'regions'}/${location}/disks/${item.name}`,
       location,

@@ -1,23 +1,14 @@
 import { isGoogleError } from '@/lib/gcp/errors'
 import type { Cloud } from '@/lib/resources/model/cloud'
-import { regionOf } from '@/lib/resources/model/ref'
 import { KINDS } from '@/lib/resources/registry'
-import { emptySurvey, type Gap, type Part, type Placed, type Resource, type Surroundings, type Survey } from '../site'
+import { isHidden } from '../gaps'
+import { emptySurvey, type Part, type Placed, type Resource, type Surroundings, type Survey } from '../site'
 import { READERS, readKind, type Reading, type Source } from './parts'
 
 const SURROUNDINGS = Object.keys(READERS) as (keyof Surroundings)[]
 
 /** What is over by the time that it can be read again. */
 const FLEETING: readonly Part[] = ['computeOperations', 'gkeOperations']
-
-/** Whether a gap leaves unknown what is at a location. A zone that is down may hide a regional cluster. */
-export function hides({ locations }: Gap, location: string | undefined): boolean {
-  if (!locations) return true
-  return (
-    location !== undefined &&
-    locations.some((other) => other === location || regionOf(other) === location || other === regionOf(location))
-  )
-}
 
 /** Reads a project, all parts at once. What Google refuses becomes a gap, and is never thrown. */
 export async function surveyProject(cloud: Cloud, project: string, only?: readonly Part[]): Promise<Survey> {
@@ -70,9 +61,7 @@ export function fillGaps(fresh: Survey, earlier: Survey | undefined): Survey {
   if (!earlier) return fresh
   function filled<Item extends Placed>(now: Item[], before: Item[], partOf: (item: Item) => Part): Item[] {
     const found = new Set(now.map(({ id }) => id))
-    const isHidden = (item: Item): boolean =>
-      !found.has(item.id) && fresh.gaps.some((gap) => gap.part === partOf(item) && hides(gap, item.location))
-    return [...now, ...before.filter(isHidden)]
+    return [...now, ...before.filter((item) => !found.has(item.id) && isHidden(fresh, partOf(item), item.location))]
   }
   const surroundings = SURROUNDINGS.filter((key) => !FLEETING.includes(key)).map((key) => [
     key,

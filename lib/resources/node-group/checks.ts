@@ -1,11 +1,11 @@
-import { google } from '@/lib/common/google'
 import { asJson, type JsonObject } from '@/lib/common/json'
 import { listAt, numberAt, objectAt, textAt } from '@/lib/common/paths'
 import { counted, listed, quoted } from '@/lib/common/words'
-import { aggregate } from '../compute/listing'
+import { listNodeGroups, listNodeTemplates } from '../compute/lists'
+import type { Cloud } from '../model/cloud'
 import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
-import { lastSegment, regionOf, relativeLink, segmentAfter, type Ref } from '../model/ref'
+import { lastSegment, regionOf, relativeLink, type Ref } from '../model/ref'
 import { nodeTypesIn, seriesOf, sizeOfNodeType } from '../node-template/node-types'
 import {
   autoscalingMode,
@@ -90,10 +90,8 @@ async function templateOf({ cloud, ref, target, peers }: ChangeContext): Promise
   return (await templatesInRegion(cloud, ref)).find((template) => template.name === lastSegment(id))
 }
 
-async function templatesInRegion(cloud: ChangeContext['cloud'], ref: Ref): Promise<JsonObject[]> {
-  const region = segmentAfter(templatesOf(ref), 'regions')
-  const pages = await cloud.pages(google.compute.nodeTemplates.list({ project: ref.project, region }))
-  return pages.flatMap((page) => page.items ?? []).map(asJson)
+async function templatesInRegion(cloud: Cloud, { project, location = '' }: Ref): Promise<JsonObject[]> {
+  return (await listNodeTemplates(cloud, project, regionOf(location))).map(asJson)
 }
 
 async function reportMissingTemplate({ cloud, ref, target, peers, report }: ChangeContext): Promise<void> {
@@ -150,8 +148,7 @@ async function checkTemplate(context: ChangeContext): Promise<void> {
 }
 
 async function checkRecurrentLimit({ cloud, ref, target, peers, report }: ChangeContext): Promise<void> {
-  const request = google.compute.nodeGroups.aggregatedList({ project: ref.project, returnPartialSuccess: true })
-  const { items } = await aggregate(cloud, request, (scoped) => scoped.nodeGroups)
+  const { items } = await listNodeGroups(cloud, ref.project)
   const untouched = items.filter(
     ({ item, location }) => location === ref.location && !peers.find(relativeLink(item.selfLink ?? '')),
   )

@@ -1,7 +1,7 @@
-import { google } from '@/lib/common/google'
 import type { JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { counted, listed } from '@/lib/common/words'
+import { listNodeTemplates } from '../compute/lists'
 import { field } from '../model/builders'
 import type { ChangeQuestion, ChangeRule, Field, Lookup } from '../model/field'
 import { regionOf, relativeLink, type Place } from '../model/ref'
@@ -31,12 +31,8 @@ function templateId(nameOrLink: string, { project, location = '' }: Place): stri
 }
 
 const suggestTemplates: Lookup = async (cloud, { project, location }) => {
-  const pages = location
-    ? await cloud.pages(google.compute.nodeTemplates.list({ project, region: regionOf(location) }))
-    : []
-  return pages
-    .flatMap((page) => page.items ?? [])
-    .map(({ name, nodeType }) => ({ value: name ?? '', hint: nodeType ?? undefined }))
+  const templates = location ? await listNodeTemplates(cloud, project, regionOf(location)) : []
+  return templates.map(({ name, nodeType }) => ({ value: name ?? '', hint: nodeType ?? undefined }))
 }
 
 export const fields: Field[] = [

@@ -1,7 +1,8 @@
 import { google, type compute_v1 } from '@/lib/common/google'
 import { asJson } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
-import { aggregate, computeState } from '../compute/listing'
+import { computeState } from '../compute/listing'
+import { listNodeGroups } from '../compute/lists'
 import { COMPUTE_TIMEOUTS_MS } from '../compute/timeouts'
 import type { Kind, Sighting } from '../model/kind'
 import { COMPUTE_NAME, makeRef, type Ref } from '../model/ref'
@@ -48,8 +49,7 @@ export const nodeGroup: Kind = {
   },
 
   async list(cloud, project) {
-    const request = api.aggregatedList({ project, returnPartialSuccess: true })
-    const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.nodeGroups)
+    const { items, unreachable } = await listNodeGroups(cloud, project)
     const sightings = items.map(({ item, location }) =>
       sighting(makeRef(nodeGroup, { project, location }, item.name ?? ''), item),
     )

@@ -1,6 +1,6 @@
-export const WINDOW_STARTS = ['00:00', '04:00', '08:00', '12:00', '16:00', '20:00']
+import { clockText, HOUR, MINUTE } from '@/lib/common/time'
 
-const MINUTES_PER_DAY = 24 * 60
+export const WINDOW_STARTS = ['00:00', '04:00', '08:00', '12:00', '16:00', '20:00']
 
 /**
  * `8:00` and `13:00-5` as `08:00`. Google reads the suffix as arithmetic, not as a zone's offset: it documents `13:00-5`
@@ -9,7 +9,5 @@ const MINUTES_PER_DAY = 24 * 60
 export function windowStartInUtc(text: string): string {
   const match = /^(\d{1,2}):([0-5]\d)(?::00)?([-+]\d{1,2})?$/.exec(text.trim())
   if (!match || Number(match[1]) > 23) return text
-  const shifted = (Number(match[1]) + Number(match[3] ?? 0)) * 60 + Number(match[2])
-  const minutes = ((shifted % MINUTES_PER_DAY) + MINUTES_PER_DAY) % MINUTES_PER_DAY
-  return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':')
+  return clockText((Number(match[1]) + Number(match[3] ?? 0)) * HOUR + Number(match[2]) * MINUTE)
 }

@@ -1,8 +1,7 @@
-import { google } from '@/lib/common/google'
 import { own, type JsonObject } from '@/lib/common/json'
 import { numberAt, objectsAt, textAt } from '@/lib/common/paths'
 import { listed, quoted } from '@/lib/common/words'
-import { aggregate } from '../compute/listing'
+import { listNodeGroups } from '../compute/lists'
 import type { Cloud } from '../model/cloud'
 import type { ChangeContext, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
@@ -45,8 +44,7 @@ export async function groupsUsing(
   cloud: Cloud,
   template: Ref,
 ): Promise<{ groups: { id: string; name: string }[]; unreachable: string[] }> {
-  const request = google.compute.nodeGroups.aggregatedList({ project: template.project, returnPartialSuccess: true })
-  const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.nodeGroups)
+  const { items, unreachable } = await listNodeGroups(cloud, template.project)
   const groups = items
     .filter(({ item }) => relativeLink(item.nodeTemplate ?? '') === template.id)
     .map(({ item }) => ({ id: relativeLink(item.selfLink ?? ''), name: item.name ?? '' }))

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { google } from '@/lib/common/google'
 import { asJson } from '@/lib/common/json'
+import { DAY, MINUTE } from '@/lib/common/time'
 import { counted, quoted } from '@/lib/common/words'
 import type { Action, ActionOutcome, Planning, Report } from '../model/kind'
 import { lastSegment, type Ref } from '../model/ref'
@@ -14,7 +15,6 @@ import type { PatchJob } from './types'
 type Asked<Input = unknown> = Planning & { id: string; project: string; input: Input }
 
 const { patchDeployments, patchJobs } = google.osconfig.projects
-const MINUTE_MS = 60_000
 const DEPLOYMENT_ID = /^projects\/[^/]+\/patchDeployments\/[a-z][-a-z0-9]*$/
 
 function refOf({ id, project }: Asked, name: string): Ref {
@@ -76,7 +76,7 @@ async function startJob(asked: Asked, name: string, job: PatchJob, summary: stri
     forecast: { rollout: asJson(forecast) },
     // Its jobs run one at a time, while the deployment itself stays free to be edited or paused.
     lock: `${parent}/patchDeployments/${name}/jobs`,
-    timeoutMs: (Number.parseFloat(duration ?? '') * 1000 || 24 * 60 * MINUTE_MS) + 30 * MINUTE_MS,
+    timeoutMs: (Number.parseFloat(duration ?? '') * 1000 || DAY) + 30 * MINUTE,
   }
 }
 
@@ -163,7 +163,7 @@ const cancelPatchJob: Action<unknown> = {
       summary: `Cancel a patch job of ${jobName(job)}`,
       effect: { find: patchJobs.get({ name: asked.id }), match: { state: 'CANCELED' } },
     }
-    return { ref: refOf(asked, jobName(job)), calls: [call], timeoutMs: 10 * MINUTE_MS }
+    return { ref: refOf(asked, jobName(job)), calls: [call], timeoutMs: 10 * MINUTE }
   },
 }
 

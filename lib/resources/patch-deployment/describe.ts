@@ -1,10 +1,11 @@
+import { dayName } from '@/lib/common/time'
 import { counted, listed } from '@/lib/common/words'
 import { lastSegment } from '../model/ref'
 import type { InstanceFilter, MonthlySchedule, PatchRollout, RecurringSchedule, Scheduled } from './types'
 
 export const ORDINALS: Record<number, string> = { 1: 'first', 2: 'second', 3: 'third', 4: 'fourth', [-1]: 'last' }
 
-export const dayName = (day: string | null | undefined): string => `${day?.charAt(0)}${day?.slice(1).toLowerCase()}`
+export { dayName }
 const anyOf = (items: readonly string[]): string => listed(items, 'or', 5)
 
 function describeMonthly({ monthDay, weekDayOfMonth }: MonthlySchedule): string {

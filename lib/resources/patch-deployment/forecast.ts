@@ -1,5 +1,6 @@
 import { asJson } from '@/lib/common/json'
 import type { Forecast } from '@/lib/common/plan'
+import { instantText } from '@/lib/common/time'
 import type { ChangeContext, Planning } from '../model/kind'
 import { describeSchedule } from './describe'
 import { forecastRollout, type RolloutForecast } from './rollout'
@@ -42,7 +43,7 @@ export async function forecastDeployment(
 ): Promise<PatchForecast> {
   const { now, report } = planning
   warnOfSchedule(spec, now, report)
-  const runs = nextRuns(spec, now, RUNS_SHOWN).map((run) => run.toISOString().replace('.000Z', 'Z'))
+  const runs = nextRuns(spec, now, RUNS_SHOWN).map(instantText)
   return {
     schedule: describeSchedule(spec),
     timeZone: spec.recurringSchedule?.timeZone?.id ?? undefined,

@@ -1,3 +1,4 @@
+import { addTo } from '@/lib/common/group-by'
 import { regionOf } from '../model/ref'
 import { matchingVms, skipReason, zoneOf, type SkipReason, type Vm } from './targets'
 import type { PatchRollout, Targeted } from './types'
@@ -31,7 +32,7 @@ export function inRolloutOrder<T>(items: readonly T[], zoneOfItem: (item: T) => 
   const regionSizes = new Map<string, number>()
   for (const item of items) {
     const zone = zoneOfItem(item)
-    if (!zones.get(zone)?.push(item)) zones.set(zone, [item])
+    addTo(zones, zone, item)
     regionSizes.set(regionOf(zone), (regionSizes.get(regionOf(zone)) ?? 0) + 1)
   }
   const regionSize = (zone: string): number => regionSizes.get(regionOf(zone)) ?? 0

@@ -1,11 +1,11 @@
 import { isObject, type JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
+import { dayName, WEEKDAYS } from '@/lib/common/time'
 import { field } from '../model/builders'
 import type { Alternatives, Field } from '../model/field'
 import { checkTimeZone, suggestTimeZones, timeZoneNamed } from '../time-zones'
 import { IN_PLACE } from './calls'
-import { clockTime, dayName, ORDINALS } from './describe'
-import { WEEKDAYS } from './schedule'
+import { clockTime, ORDINALS } from './describe'
 
 const common = { section: 'schedule', change: IN_PLACE }
 const hidden = { ...common, control: { type: 'hidden' } } as const

@@ -1,8 +1,8 @@
 import { Temporal } from 'temporal-polyfill'
+import { WEEKDAYS } from '@/lib/common/time'
 import type { MonthlySchedule, RecurringSchedule, Scheduled } from './types'
 
-/** In ISO order: the index plus one is the day's number. */
-export const WEEKDAYS = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'] as const
+export { WEEKDAYS }
 
 export interface ScheduledRun {
   at: Date
@@ -52,7 +52,7 @@ function runOn(day: Temporal.PlainDate, { timeOfDay }: RecurringSchedule, timeZo
 }
 
 /** Every run at or after `from`, in order. A recurring schedule without `endTime` never ends. */
-export function* runsFrom({ oneTimeSchedule, recurringSchedule }: Scheduled, from: Date): Generator<ScheduledRun> {
+function* runsFrom({ oneTimeSchedule, recurringSchedule }: Scheduled, from: Date): Generator<ScheduledRun> {
   if (oneTimeSchedule?.executeTime) {
     const at = new Date(oneTimeSchedule.executeTime)
     if (at >= from) yield { at }

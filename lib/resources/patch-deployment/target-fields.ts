@@ -37,7 +37,7 @@ export const targetFields: Field[] = [
     path: 'instanceFilter.groupLabels',
     label: 'Label groups',
     help: 'A VM must have all the labels of at least one group.',
-    itemLabel: 'Label group',
+    itemLabel: 'label group',
     columns: [
       field.map({
         path: 'labels',

@@ -1,5 +1,5 @@
-import { google, type compute_v1 } from '@/lib/common/google'
-import { aggregate } from '../compute/listing'
+import { type compute_v1 } from '@/lib/common/google'
+import { listVms } from '../compute/lists'
 import type { Cloud } from '../model/cloud'
 import type { Lookup } from '../model/field'
 import { zoneOf } from './targets'
@@ -11,8 +11,7 @@ export interface ProjectVms {
 }
 
 export async function vmsOf(cloud: Cloud, project: string): Promise<ProjectVms> {
-  const request = google.compute.instances.aggregatedList({ project, returnPartialSuccess: true })
-  const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.instances)
+  const { items, unreachable } = await listVms(cloud, project)
   return { vms: items.map(({ item }) => item), unreachable }
 }
 

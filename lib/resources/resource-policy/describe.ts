@@ -1,11 +1,9 @@
 import cronstrue from 'cronstrue'
 import { asJson } from '@/lib/common/json'
+import { clockText, dayName, HOUR, MINUTE, WEEKDAYS } from '@/lib/common/time'
 import { counted, listed } from '@/lib/common/words'
-import { dayName } from '../patch-deployment/describe'
-import { WEEKDAYS } from '../patch-deployment/schedule'
 import { parseCron } from './cron'
 import { typeOf, type InstanceSchedule, type ResourcePolicy, type SnapshotSchedule } from './types'
-import { clockText, HOUR, MINUTE } from './wall-clock'
 
 function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)

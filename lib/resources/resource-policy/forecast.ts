@@ -1,5 +1,6 @@
 import { asJson } from '@/lib/common/json'
 import type { Forecast } from '@/lib/common/plan'
+import { instantText } from '@/lib/common/time'
 import type { ChangeContext } from '../model/kind'
 import { describeInstanceSchedule, describeSnapshotCycle } from './describe'
 import { nextActions, zoneOfSchedule } from './instance-schedule'
@@ -26,23 +27,19 @@ export interface PolicyForecast {
   instanceSchedule?: InstanceSchedule
 }
 
-function asText(instant: Date): string {
-  return instant.toISOString().replace('.000Z', 'Z')
-}
-
 export function policyForecast(policy: ResourcePolicy, from: Date): PolicyForecast | undefined {
   const { snapshotSchedulePolicy: snapshots, instanceSchedulePolicy: instanceSchedule } = policy
   if (snapshots) {
     return {
       schedule: describeSnapshotCycle(snapshots),
       timeZone: 'UTC',
-      from: asText(from),
-      nextRuns: nextSnapshots(policy, from, RUNS_SHOWN).map(asText),
+      from: instantText(from),
+      nextRuns: nextSnapshots(policy, from, RUNS_SHOWN).map(instantText),
       snapshotsKept: snapshotsKept(snapshots),
       retentionDays: snapshots.retentionPolicy?.maxRetentionDays ?? undefined,
       snapshotSource: {
         snapshotSchedulePolicy: { schedule: snapshots.schedule },
-        creationTimestamp: policy.creationTimestamp ?? asText(from),
+        creationTimestamp: policy.creationTimestamp ?? instantText(from),
       },
     }
   }
@@ -50,9 +47,9 @@ export function policyForecast(policy: ResourcePolicy, from: Date): PolicyForeca
   return {
     schedule: describeInstanceSchedule(instanceSchedule),
     timeZone: zoneOfSchedule(instanceSchedule),
-    from: asText(from),
-    nextRuns: nextActions(instanceSchedule, 'start', from, RUNS_SHOWN).map(asText),
-    nextStops: nextActions(instanceSchedule, 'stop', from, RUNS_SHOWN).map(asText),
+    from: instantText(from),
+    nextRuns: nextActions(instanceSchedule, 'start', from, RUNS_SHOWN).map(instantText),
+    nextStops: nextActions(instanceSchedule, 'stop', from, RUNS_SHOWN).map(instantText),
     instanceSchedule,
   }
 }

@@ -1,7 +1,9 @@
 import { AppError, isAppError } from '@/lib/common/errors'
-import { google, type compute_v1 } from '@/lib/common/google'
+import type { compute_v1 } from '@/lib/common/google'
+import { addTo } from '@/lib/common/group-by'
 import { listed } from '@/lib/common/words'
-import { aggregate, type Aggregate } from '../compute/listing'
+import type { Aggregate } from '../compute/listing'
+import { listDisks, listVms } from '../compute/lists'
 import type { Cloud } from '../model/cloud'
 import type { Lookup } from '../model/field'
 import { isRegion, isZone, lastSegment, regionOf, relativeLink, segmentAfter, type Ref } from '../model/ref'
@@ -50,13 +52,6 @@ export function holderPath(link: string, project: string): string {
 
 type Listed = Aggregate<compute_v1.Schema$Disk | compute_v1.Schema$Instance>
 
-function listHolders(cloud: Cloud, project: string, type: HolderType): Promise<Listed> {
-  const params = { project, returnPartialSuccess: true }
-  return type === 'disks'
-    ? aggregate(cloud, google.compute.disks.aggregatedList(params), (scoped) => scoped.disks)
-    : aggregate(cloud, google.compute.instances.aggregatedList(params), (scoped) => scoped.instances)
-}
-
 function indexed(project: string, type: HolderType, { items, unreachable }: Listed): Holders {
   const holders = items.map(({ item, location }): Holder => {
     const name = item.name ?? ''
@@ -69,11 +64,7 @@ function indexed(project: string, type: HolderType, { items, unreachable }: List
   })
   const byPolicy = new Map<string, string[]>()
   for (const { path, policies } of holders.sort((a, b) => (a.path < b.path ? -1 : 1))) {
-    for (const id of policies)
-      byPolicy
-        .set(id, byPolicy.get(id) ?? [])
-        .get(id)
-        ?.push(path)
+    for (const id of policies) addTo(byPolicy, id, path)
   }
   const gapIn = (region: string | undefined): AppError | undefined => {
     const silent = unreachable.filter((location) => regionOf(location) === region)
@@ -88,7 +79,7 @@ function indexed(project: string, type: HolderType, { items, unreachable }: List
 
 async function readHolders(cloud: Cloud, project: string, type: HolderType): Promise<Holders> {
   try {
-    return indexed(project, type, await listHolders(cloud, project, type))
+    return indexed(project, type, await (type === 'disks' ? listDisks : listVms)(cloud, project))
   } catch (error) {
     // Someone who may not list VMs can still change a schedule's times.
     if (!isAppError(error) || error.code !== 'google_error') throw error

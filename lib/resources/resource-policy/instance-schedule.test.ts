@@ -2,11 +2,12 @@ import { CronExpressionParser } from 'cron-parser'
 import fc from 'fast-check'
 import { Temporal } from 'temporal-polyfill'
 import { describe, expect, test } from 'vitest'
+import { DAY, MINUTE } from '@/lib/common/time'
 import { readCron } from './cron'
 import { describeCron } from './describe'
 import { nextActions, powerEventsBetween, powerSpansBetween, powerStateAt } from './instance-schedule'
 import { cronOfWeeklyTime, weeklyTimeOf } from './local-time'
-import { DAY, instantOf, MINUTE, wallClockAt } from './wall-clock'
+import { instantOf, wallClockAt } from './wall-clock'
 
 const short = (at: Date) => at.toISOString().replace(':00.000Z', 'Z')
 const scheduleOf = (start?: string, stop?: string, rest = {}) => ({

@@ -1,7 +1,8 @@
+import { DAY, HOUR, MINUTE, startOfDay } from '@/lib/common/time'
 import { timeZoneNamed } from '../time-zones'
 import { firesOn, parseCron, type Cron } from './cron'
 import type { InstanceSchedule } from './types'
-import { DAY, HOUR, instantOf, MINUTE, startOfDay } from './wall-clock'
+import { instantOf } from './wall-clock'
 
 export type PowerAction = 'start' | 'stop'
 

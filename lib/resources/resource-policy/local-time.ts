@@ -1,5 +1,6 @@
+import { clockText, DAY, HOUR, MINUTE, modulo, WEEK } from '@/lib/common/time'
 import { CRON_DAYS, parseCron } from './cron'
-import { clockText, DAY, HOUR, MINUTE, modulo, wallClockAt, WEEK } from './wall-clock'
+import { wallClockAt } from './wall-clock'
 
 /** How far the zone's clocks are ahead of UTC at an instant. */
 export function offsetAt(instant: number, timeZone: string): number {

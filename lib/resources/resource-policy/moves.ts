@@ -1,3 +1,4 @@
+import { addTo } from '@/lib/common/group-by'
 import type { JsonObject } from '@/lib/common/json'
 import { textsAt } from '@/lib/common/paths'
 import type { ChangeContext, Peer, Peers } from '../model/kind'
@@ -31,11 +32,10 @@ function movesIn(peers: Peers, kind: string): Map<string, Peer[]> {
   const known = indexes.get(peers)
   if (known) return known
   const moves = new Map<string, Peer[]>()
-  const add = (key: string, peer: Peer): unknown => moves.set(key, [...(moves.get(key) ?? []), peer])
   for (const peer of peers.ofKind(kind).filter(({ action }) => action !== 'none')) {
     const { project } = peer.ref
-    for (const path of gained(peer)) add(`gains ${typeOf(peer.target)?.block} ${project} ${path}`, peer)
-    for (const path of released(peer)) add(`releases ${typeOf(peer.live)?.block} ${project} ${path}`, peer)
+    for (const path of gained(peer)) addTo(moves, `gains ${typeOf(peer.target)?.block} ${project} ${path}`, peer)
+    for (const path of released(peer)) addTo(moves, `releases ${typeOf(peer.live)?.block} ${project} ${path}`, peer)
   }
   indexes.set(peers, moves)
   return moves

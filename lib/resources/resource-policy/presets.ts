@@ -6,7 +6,7 @@ function snapshots(schedule: JsonObject, maxRetentionDays: number): JsonObject {
   return { schedule, retentionPolicy: { maxRetentionDays } }
 }
 
-const nightly = snapshots({ dailySchedule: { daysInCycle: 1, startTime: '04:00' } }, 14)
+export const DAILY_FOR_TWO_WEEKS = snapshots({ dailySchedule: { daysInCycle: 1, startTime: '04:00' } }, 14)
 
 export const USUAL_CRON = { start: '0 8 * * MON-FRI', stop: '0 19 * * MON-FRI' }
 
@@ -15,14 +15,14 @@ const officeHours = { vmStartSchedule: { schedule: USUAL_CRON.start }, vmStopSch
 
 /** What each type of policy starts with in the form. */
 export const SEEDS: Record<string, JsonObject> = {
-  [SNAPSHOTS]: nightly,
+  [SNAPSHOTS]: DAILY_FOR_TWO_WEEKS,
   [VM_SCHEDULE]: officeHours,
   [PLACEMENT]: { availabilityDomainCount: 3 },
   [CONSISTENCY]: {},
   [WORKLOAD]: { type: 'HIGH_AVAILABILITY' },
 }
 
-export const starter: JsonObject = { [SNAPSHOTS]: nightly }
+export const starter: JsonObject = { [SNAPSHOTS]: DAILY_FOR_TWO_WEEKS }
 
 export const presets: Preset[] = [
   { label: 'Daily backups', hint: 'A snapshot every day, kept for two weeks', spec: starter },

@@ -8,7 +8,7 @@ import { holdersOf } from './holders'
 import { typeOf, type HolderType } from './types'
 
 // v1 leaves some fields out of its answers, and a replacement would then lose them.
-const api = google.computeBeta.resourcePolicies
+const { get, list: listInRegion, aggregatedList } = google.computeBeta.resourcePolicies
 
 export function policyParams({ project, location, name }: Place & { name: string }): {
   project: string
@@ -22,8 +22,8 @@ export function policyParams({ project, location, name }: Place & { name: string
 export async function readPolicy(cloud: Cloud, place: Place, idOrName: string): Promise<JsonObject | undefined> {
   const name = lastSegment(idOrName)
   const policy = await cloud.one({
-    get: api.get(policyParams({ ...place, name })),
-    list: api.list({ project: place.project, region: place.location }),
+    get: get(policyParams({ ...place, name })),
+    list: listInRegion({ project: place.project, region: place.location }),
     itemsOf: (page) => page.items,
     name,
   })
@@ -59,7 +59,7 @@ export async function list(
   refOf: (place: Place, name: string) => Ref,
 ): Promise<Listing> {
   startListingHolders(cloud, project)
-  const request = api.aggregatedList({ project, returnPartialSuccess: true })
+  const request = aggregatedList({ project, returnPartialSuccess: true })
   const { items, unreachable } = await aggregate(cloud, request, (scoped) => scoped.resourcePolicies)
   const sightings = items.map(({ item, location }) =>
     sighting(cloud, refOf({ project, location }, item.name ?? ''), item),

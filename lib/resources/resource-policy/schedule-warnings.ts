@@ -1,11 +1,12 @@
 import { textAt } from '@/lib/common/paths'
+import { DAY, MINUTE, modulo } from '@/lib/common/time'
 import { counted, listed } from '@/lib/common/words'
 import type { ChangeContext } from '../model/kind'
 import { undocumentedSyntax } from './cron'
 import { cronOf, firings, nextActions, zoneOfSchedule } from './instance-schedule'
 import { TIME_ZONE, VM_START, VM_STOP } from './schedule-fields'
 import { VM_SCHEDULE, type InstanceSchedule } from './types'
-import { DAY, MINUTE, modulo, wallClockAt } from './wall-clock'
+import { wallClockAt } from './wall-clock'
 
 /** Google may begin an action this late. */
 const LATENESS_MINUTES = 15

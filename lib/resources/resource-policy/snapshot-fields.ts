@@ -1,15 +1,13 @@
 import { isObject } from '@/lib/common/json'
+import { clockText, dayName, HOUR, WEEKDAYS } from '@/lib/common/time'
 import { quoted } from '@/lib/common/words'
 import { locationsOf } from '../compute/locations'
 import { field, WITH_ITS_LIST } from '../model/builders'
 import type { Alternatives, ChangeQuestion, Field, Lookup } from '../model/field'
 import { COMPUTE_NAME, isRegion } from '../model/ref'
 import { LABEL_RULES, matching } from '../model/schemas'
-import { dayName } from '../patch-deployment/describe'
-import { WEEKDAYS } from '../patch-deployment/schedule'
 import { patched, REPLACE } from './change-rules'
 import { SNAPSHOTS } from './types'
-import { clockText, HOUR } from './wall-clock'
 
 export const CYCLE = `${SNAPSHOTS}.schedule`
 export const HOURLY = `${CYCLE}.hourlySchedule`

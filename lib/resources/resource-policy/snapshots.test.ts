@@ -1,9 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { WEEKDAYS } from '../patch-deployment/schedule'
+import { clockText, DAY, HOUR, WEEKDAYS } from '@/lib/common/time'
 import { localHours, offsetAt, otherOffset, shifted } from './local-time'
 import { nextSnapshots, snapshotsBetween, snapshotsKept } from './snapshots'
-import { clockText, DAY, HOUR } from './wall-clock'
 
 const hourly = (hoursInCycle: number, startTime: string) => ({ hourlySchedule: { hoursInCycle, startTime } })
 const weekly = (...days: [string, string][]) => ({

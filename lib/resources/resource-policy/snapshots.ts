@@ -1,6 +1,5 @@
-import { WEEKDAYS } from '../patch-deployment/schedule'
+import { DAY, HOUR, modulo, WEEK, WEEKDAYS } from '@/lib/common/time'
 import type { ResourcePolicy, SnapshotSchedule } from './types'
-import { DAY, HOUR, modulo, WEEK } from './wall-clock'
 
 /** Snapshots fall at each of `offsets` (ascending) after every whole `period` since the epoch. */
 interface Cycle {

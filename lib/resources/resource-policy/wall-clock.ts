@@ -1,9 +1,7 @@
 import { Temporal } from 'temporal-polyfill'
+import { DAY } from '@/lib/common/time'
 
-export const MINUTE = 60_000
-export const HOUR = 60 * MINUTE
-export const DAY = 24 * HOUR
-export const WEEK = 7 * DAY
+export { clockText, DAY, HOUR, modulo, startOfDay, WEEK } from '@/lib/common/time'
 
 /** A zone's offset around one day, and the instant at which it changes, if it does. */
 interface Offsets {
@@ -46,18 +44,4 @@ export function wallClockAt(instant: number, timeZone: string): number {
 export function instantOf(wallClock: number, timeZone: string): number {
   const { before, after, changesAt } = offsetsAround(timeZone, wallClock)
   return wallClock - (wallClock - Math.max(before, after) >= changesAt ? after : before)
-}
-
-export function startOfDay(time: number): number {
-  return Math.floor(time / DAY) * DAY
-}
-
-/** The remainder that is never negative. */
-export function modulo(value: number, size: number): number {
-  return ((value % size) + size) % size
-}
-
-/** `07:30` for that many milliseconds after a midnight. */
-export function clockText(time: number): string {
-  return new Date(modulo(time, DAY)).toISOString().slice(11, 16)
 }

@@ -1,0 +1,41 @@
+export const MINUTE = 60_000
+export const HOUR = 60 * MINUTE
+export const DAY = 24 * HOUR
+export const WEEK = 7 * DAY
+
+/** In ISO order, as Google spells them: the index plus one is the day's number. */
+export const WEEKDAYS = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'] as const
+
+/** `MONDAY` as `Monday`. */
+export function dayName(day: string | null | undefined): string {
+  return `${day?.charAt(0)}${day?.slice(1).toLowerCase()}`
+}
+
+/** The remainder that is never negative. */
+export function modulo(value: number, size: number): number {
+  return ((value % size) + size) % size
+}
+
+/** The midnight in UTC at or before a time. */
+export function startOfDay(time: number): number {
+  return Math.floor(time / DAY) * DAY
+}
+
+/** `07:30` for that many milliseconds after a midnight. */
+export function clockText(time: number): string {
+  return new Date(modulo(time, DAY)).toISOString().slice(11, 16)
+}
+
+// Formatting is slow, and the forecasts of a large plan name the same few instants over and over.
+const instantTexts = new Map<number, string>()
+const MOST_INSTANTS_KEPT = 1000
+
+/** As Google writes it: `2027-03-01T04:00:00Z`, with a fraction only if there is one. */
+export function instantText(instant: Date): string {
+  const known = instantTexts.get(instant.getTime())
+  if (known) return known
+  const text = instant.toISOString().replace('.000Z', 'Z')
+  if (instantTexts.size >= MOST_INSTANTS_KEPT) instantTexts.clear()
+  instantTexts.set(instant.getTime(), text)
+  return text
+}
