@@ -163,3 +163,14 @@ test("a template's rows and labels show their problems in place, and an edit rep
     accelerators: [{ acceleratorType: 'nvidia-tesla-t4', acceleratorCount: 4 }],
   })
 })
+
+test('an autoscaled group is resized by its limits', async ({ page, compute, groupId }) => {
+  await compute.addGroup(1, { autoscalingPolicy: { mode: 'ON', minNodes: 1, maxNodes: 2 } })
+  await page.goto(routes.resource(groupId))
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Resize' }).click()
+  await page.getByRole('textbox', { name: 'Maximum nodes' }).fill('5')
+  await page.keyboard.press('Enter')
+  await applyAndVerify(page)
+  expect(await compute.get(GROUP)).toMatchObject({ autoscalingPolicy: { mode: 'ON', minNodes: 1, maxNodes: 5 } })
+})

@@ -149,6 +149,7 @@ test("disks are attached and detached from the policy's page", async ({ page, pr
 
   await page.goto(url)
   await expect(page.getByRole('row', { name: /^replicated/ })).toContainText('200 GB')
+  await expect(page.getByRole('region', { name: 'Settings' })).not.toContainText('replicated')
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Detach ledger' }).click()
   await applyAndVerify(page)

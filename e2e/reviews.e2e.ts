@@ -1,7 +1,7 @@
 import { routes } from '@/lib/common/routes'
 import { expect, SIGNED_OUT, test } from './support'
 import { ConsoleApi } from './support/api'
-import { applyAndVerify, expectAccessible, settledPreview } from './support/pages'
+import { applyAndVerify, expectAccessible, runStatus, settledPreview } from './support/pages'
 
 // Rules hold for a whole console, so these tests have one of their own.
 test.use({ storageState: SIGNED_OUT })
@@ -99,4 +99,9 @@ test('a freeze stops a plan until it is overridden, and the plan can then be sch
   await admin.getByLabel('Start at').fill(await inDays(1))
   await admin.getByRole('button', { name: 'Schedule', exact: true }).click()
   await expect(admin.getByText('if the plan still holds then')).toBeVisible()
+  await expect(runStatus(admin)).toHaveText('Scheduled')
+  await admin.getByRole('button', { name: 'Cancel run' }).click()
+  await admin.getByRole('button', { name: 'Cancel the run' }).click()
+  await expect(admin.getByRole('button', { name: 'Revert' })).toHaveAccessibleDescription(/nothing to undo/)
+  await expect(admin.locator('main:focus-within')).toHaveCount(1)
 })

@@ -1,6 +1,7 @@
 import { routes } from '@/lib/common/routes'
 import { ComputeProject } from '@/test/support/compute'
 import { TestEmulator } from '@/test/support/emulator'
+import { policyIn } from '@/test/support/policies'
 import { expect } from './support'
 import { GROUP, test } from './support/node-groups'
 import { apply, applyAndVerify, expectAccessible, previewOf, runStatus } from './support/pages'
@@ -108,4 +109,22 @@ test('a plan of 1,000 changes is shown in part, and filtered as a whole', async 
   await rows.filter({ hasText: 't-987-x' }).click()
   await expect(rows).toHaveCount(1)
   await expect(page.getByRole('row', { name: /Node type/ })).toContainText('n2-node-80-640')
+})
+
+test('one odd value among many changes stands out, and can be found', async ({ page, api, cloud }) => {
+  // A random id might hold the digits that are looked for.
+  const project = `odd-value-${test.info().repeatEachIndex}`
+  const compute = new ComputeProject(cloud, project)
+  const names = Array.from({ length: 60 }, (_, index) => `p-${index}`)
+  await Promise.all(names.map((name) => compute.addPolicy(name)))
+  const keptFor = (maxRetentionDays: number) => ({ snapshotSchedulePolicy: { retentionPolicy: { maxRetentionDays } } })
+  const plan = await api.plan(...names.map((name) => policyIn(project, keptFor(name === 'p-57' ? 365 : 30), name)))
+  await page.goto(routes.plan(plan.id))
+  await expect(page.getByRole('group', { name: 'New values' })).toContainText('30 days in 59365 days in 1')
+  await expect(page.getByLabel('Your note')).toBeVisible()
+  await page.getByLabel('Filter changes').fill('365 days')
+  await expect(page.getByRole('group', { name: 'Changes' }).getByRole('button')).toHaveText([
+    /p-57.*Not set → 365 days/,
+  ])
+  await expect(page.getByText('1 of 60 resources')).toBeVisible()
 })

@@ -1,9 +1,9 @@
 import { isObject, type Json } from '@/lib/common/json'
 import { numberAt, objectAt, textAt } from '@/lib/common/paths'
+import { DAY } from '@/lib/common/time'
 import type { Draft } from './model/draft'
 
 const PREFIX = 'plumbline-draft:'
-const KEPT_MS = 24 * 3_600_000
 const PARTS = ['address', 'edits', 'picks', 'timeouts']
 
 /** Storage may be switched off or full. The form then works, without outlasting a reload. */
@@ -18,7 +18,7 @@ function withStorage<Result>(work: (storage: Storage) => Result): Result | undef
 /** What is under a key, unless it is too old. */
 function savedAt(key: string): Json | undefined {
   const saved = withStorage((storage) => JSON.parse(storage.getItem(key) ?? 'null') as Json)
-  return Date.now() - (numberAt(saved, 'at') ?? 0) < KEPT_MS ? saved : undefined
+  return Date.now() - (numberAt(saved, 'at') ?? 0) < DAY ? saved : undefined
 }
 
 export function readDraft(name: string): Draft | undefined {

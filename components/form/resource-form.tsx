@@ -1,6 +1,6 @@
 'use client'
 
-import { useEffect, useMemo, useRef, useState, type FormEvent, type ReactNode } from 'react'
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from 'react'
 import { sameJson, stableJson, type JsonObject } from '@/lib/common/json'
 import { fromWire, type Wire } from '@/lib/common/outcome'
 import type { Prefill } from '@/lib/common/routes'
@@ -60,7 +60,7 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
   }
 
   // Enter never applies: it leads to the first problem, or else to the preview.
-  function review(event: FormEvent): void {
+  function review(event: SyntheticEvent): void {
     event.preventDefault()
     form.reveal()
     const problem =
@@ -69,9 +69,20 @@ function OpenForm({ start, draftName }: { start: FormStart; draftName: string })
     else previewColumn.current?.querySelector<HTMLElement>('[tabindex="0"]')?.focus()
   }
 
+  // Only some inputs submit on Enter. With Ctrl or ⌘, it does so from anywhere in the form.
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) review(event)
+  }
+
   return (
     <div className={BESIDE_PREVIEW}>
-      <form noValidate aria-label={subject.kind.label} onSubmit={review} className="flex min-w-0 flex-col gap-3">
+      <form
+        noValidate
+        aria-label={subject.kind.label}
+        onSubmit={review}
+        onKeyDown={onKeyDown}
+        className="flex min-w-0 flex-col gap-3"
+      >
         {restored && <RestoredNotice onStartOver={startOver} />}
         <SectionLinks form={form} />
         <Card className="divide-y">

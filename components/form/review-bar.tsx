@@ -17,7 +17,10 @@ function standing({ preview, issues, change }: ResourceForm): string {
 export function ReviewBar({ form }: { form: ResourceForm }): ReactNode {
   return (
     <div className="bottom-3 z-10 flex items-center gap-3 rounded-lg max-xl:sticky max-xl:border max-xl:bg-surface max-xl:p-2 max-xl:shadow-float max-xl:[html:has(&)]:scroll-pb-24">
-      <Button type="submit">Review</Button>
+      <Button type="submit" aria-keyshortcuts="Control+Enter Meta+Enter">
+        Review
+      </Button>
+      <span className="text-xs text-muted max-xl:hidden">Ctrl+Enter goes to the preview from any field.</span>
       <p className="flex flex-wrap items-center gap-x-2 text-muted xl:hidden">
         {standing(form)}
         {form.change && <DisruptionBadge disruption={form.change.disruption} />}

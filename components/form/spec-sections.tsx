@@ -25,6 +25,7 @@ function SpecField({ form, field, isHalf }: { form: ResourceForm; field: Field; 
   const [value, live] = [valueAt(scope.spec, path), valueAt(scope.live, path)]
   const isEdit = scope.mode === 'edit'
   const isChanged = !sameJson(value, live)
+  const locked = isEdit && !isChanged ? lockedReason(field) : undefined
   // A switch can't be emptied, so this is its way back to "not set".
   const canUndo = isChanged && (isEdit || (isSwitch(field) && !field.group))
 
@@ -59,7 +60,8 @@ function SpecField({ form, field, isHalf }: { form: ResourceForm; field: Field; 
   return (
     <fieldset
       role="none"
-      disabled={isEdit && !isChanged && lockedReason(field) !== undefined}
+      disabled={locked !== undefined}
+      title={locked}
       className={clsx('min-w-0', !isHalf && 'col-span-full')}
     >
       <FieldInput

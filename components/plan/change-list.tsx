@@ -2,7 +2,7 @@
 
 import { useDeferredValue, useMemo, useRef, useState, type ReactNode } from 'react'
 import type { Change, ChangeAction } from '@/lib/common/plan'
-import { counted } from '@/lib/common/words'
+import { counted, withCommas } from '@/lib/common/words'
 import { Disclosure } from '../ui/disclosure'
 import { Input, Select } from '../ui/input'
 import { ShowMore } from '../ui/show-more'
@@ -102,7 +102,7 @@ function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): Rea
         >
           {filters.map(({ label, kept }) => (
             <option key={label} value={label}>
-              {label} ({kept.length.toLocaleString('en-US')})
+              {label} ({withCommas(kept.length)})
             </option>
           ))}
         </Select>
@@ -112,7 +112,7 @@ function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): Rea
       </button>
       <Rows changes={shown} />
       <p ref={end} tabIndex={-1} aria-live="polite" className="text-xs text-muted">
-        {shown.length < kept.length && `${shown.length.toLocaleString('en-US')} of `}
+        {shown.length < kept.length && `${withCommas(shown.length)} of `}
         {counted(kept.length, 'resource')}
       </p>
     </div>

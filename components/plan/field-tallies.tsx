@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { kindInWords } from '@/lib/common/plan-summary'
-import { counted } from '@/lib/common/words'
+import { counted, withCommas } from '@/lib/common/words'
 import { ShowMore } from '../ui/show-more'
 import type { FieldTally } from './digest'
 
@@ -15,7 +15,7 @@ function Outcomes({ outcomes }: Pick<FieldTally, 'outcomes'>): ReactNode {
           <span title={text} className="line-clamp-2 font-medium wrap-anywhere">
             {text}
           </span>{' '}
-          <span className="shrink-0 text-muted tabular-nums">in {count.toLocaleString('en-US')}</span>
+          <span className="shrink-0 text-muted tabular-nums">in {withCommas(count)}</span>
         </p>
       ))}
       {others > 0 && <p className="text-muted">and {counted(others, 'other value')}</p>}

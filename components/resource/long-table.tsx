@@ -1,6 +1,7 @@
 'use client'
 
 import { useState, type ReactNode } from 'react'
+import { withCommas } from '@/lib/common/words'
 import { Button } from '../ui/button'
 import { Table } from '../ui/table'
 
@@ -21,7 +22,7 @@ export function LongTable({ rows, atFirst = 10, ...table }: LongTableProps): Rea
       {more > 0 && (
         <div className="flex justify-center border-t p-2">
           <Button size="sm" onClick={() => setLimit(limit + more)}>
-            Show {more.toLocaleString('en-US')} more
+            Show {withCommas(more)} more
           </Button>
         </div>
       )}

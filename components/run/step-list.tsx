@@ -5,6 +5,7 @@ import Link from 'next/link'
 import { useState, type ReactNode } from 'react'
 import { routes } from '@/lib/common/routes'
 import type { Step } from '@/lib/common/run'
+import { withCommas } from '@/lib/common/words'
 import { ActionBadge } from '../plan/badges'
 import { ChangePlace } from '../plan/change-place'
 import { Badge } from '../ui/badge'
@@ -109,7 +110,7 @@ export function StepList({ changes }: { changes: readonly RunChange[] }): ReactN
     <Select aria-label="Show" value={only} onChange={(event) => setOnly(event.target.value)}>
       {['', ...statuses].map((status) => (
         <option key={status} value={status}>
-          {statusInWords(status || 'all')} ({having(status).length.toLocaleString('en-US')})
+          {statusInWords(status || 'all')} ({withCommas(having(status).length)})
         </option>
       ))}
     </Select>

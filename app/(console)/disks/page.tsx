@@ -10,6 +10,7 @@ import { Card } from '@/components/ui/panel'
 import { Table, Td, Th, Tr } from '@/components/ui/table'
 import { LinkTabs } from '@/components/ui/tabs'
 import { routes } from '@/lib/common/routes'
+import { withCommas } from '@/lib/common/words'
 import { segmentAfter } from '@/lib/resources/model/ref'
 import { listDisks } from '@/lib/services/surroundings'
 import { attempt } from '../../_lib/attempt'
@@ -76,9 +77,7 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
                 </Td>
                 <Td className="text-muted max-sm:hidden">{segmentAfter(id, 'projects')}</Td>
                 <Td className="text-muted max-sm:hidden">{location}</Td>
-                <Td className="text-right whitespace-nowrap text-muted tabular-nums">
-                  {sizeGb.toLocaleString('en-US')} GB
-                </Td>
+                <Td className="text-right whitespace-nowrap text-muted tabular-nums">{withCommas(sizeGb)} GB</Td>
                 {covered && (
                   <Td>
                     <span className="flex flex-wrap gap-x-3">

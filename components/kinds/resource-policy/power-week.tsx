@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { DAY, HOUR } from '@/lib/common/time'
 import { listed } from '@/lib/common/words'
 import {
   powerEventsBetween,
@@ -6,7 +7,6 @@ import {
   type PowerSpan,
 } from '@/lib/resources/resource-policy/instance-schedule'
 import type { InstanceSchedule } from '@/lib/resources/resource-policy/types'
-import { DAY, HOUR } from '@/lib/resources/resource-policy/wall-clock'
 import { LegendItem, weekFrom, WeekGrid, type GridDay } from './week-grid'
 
 interface WeekProps {

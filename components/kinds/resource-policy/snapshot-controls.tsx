@@ -7,11 +7,9 @@ import { textOf } from '@/components/form/controls/text-of'
 import { Select } from '@/components/ui/input'
 import { useViewerZone } from '@/components/ui/time'
 import { isObject, type JsonObject } from '@/lib/common/json'
-import { dayName } from '@/lib/resources/patch-deployment/describe'
-import { WEEKDAYS } from '@/lib/resources/patch-deployment/schedule'
+import { clockText, DAY, dayName, HOUR, modulo, WEEKDAYS } from '@/lib/common/time'
 import { localHours, offsetAt, otherOffset, shifted, type WeekTime } from '@/lib/resources/resource-policy/local-time'
 import { hourOf } from '@/lib/resources/resource-policy/snapshots'
-import { clockText, DAY, HOUR, modulo } from '@/lib/resources/resource-policy/wall-clock'
 
 interface LocalClock {
   zone: string

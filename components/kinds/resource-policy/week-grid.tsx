@@ -1,5 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react'
-import { clockText, DAY, instantOf, startOfDay, wallClockAt } from '@/lib/resources/resource-policy/wall-clock'
+import { clockText, DAY, startOfDay } from '@/lib/common/time'
+import { instantOf, wallClockAt } from '@/lib/resources/resource-policy/wall-clock'
 
 /** One day of a zone's calendar, which may have 23 or 25 hours. */
 export interface GridDay {

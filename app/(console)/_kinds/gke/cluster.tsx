@@ -5,6 +5,7 @@ import { Property, PropertyList } from '@/components/ui/property-list'
 import { Time } from '@/components/ui/time'
 import type { JsonObject } from '@/lib/common/json'
 import { textAt, textsAt, valueAt } from '@/lib/common/paths'
+import { DAY } from '@/lib/common/time'
 import { listed } from '@/lib/common/words'
 import { credentialsCommand, describeChannel } from '@/lib/resources/cluster/describe'
 import { maintenanceWindowsBetween } from '@/lib/resources/cluster/maintenance-windows'
@@ -23,7 +24,7 @@ import { OperationsPanel } from './operations-panel'
 import { PoolsPanel } from './pools-panel'
 import { overviewOf } from './reads'
 
-const YEAR_MS = 366 * 86_400_000
+const YEAR_MS = 366 * DAY
 
 function nextWindow(spec: JsonObject): ReactNode {
   const now = new Date()

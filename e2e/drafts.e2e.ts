@@ -1,0 +1,66 @@
+import { routes } from '@/lib/common/routes'
+import { REGION } from '@/test/support/compute'
+import { expect, signInToDemo } from './support'
+import { test } from './support/node-groups'
+import { applyAndVerify, previewOf, settledPreview } from './support/pages'
+
+const TERRAFORM = `variable "name" {}
+variable "note" {
+  sensitive = true
+}
+resource "google_compute_node_template" "this" {
+  name        = var.name
+  description = var.note
+  region      = "us-central1"
+  node_type   = "n2-node-80-640"
+}`
+
+test('pasted files outlast a reload and a new sign-in, but sensitive values are not stored', async ({
+  page,
+  project,
+  compute,
+}) => {
+  const [text, name, note] = ['Pasted text', 'name', 'note'].map((label) => page.getByLabel(label, { exact: true }))
+  await page.goto(routes.files({ project }))
+  await text.fill(TERRAFORM)
+  await name.fill('first')
+  await note.fill('hush-hush')
+  await expect(previewOf(page)).toContainText('Create node template first')
+  expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain('hush-hush')
+
+  await page.reload()
+  await expect(name).toHaveValue('first')
+  await expect(note).toHaveValue('')
+  await settledPreview(page)
+  await page.context().clearCookies()
+  await name.fill('second')
+  await signInToDemo(page)
+  await expect(text).toHaveValue(TERRAFORM)
+  await note.fill('hush-hush')
+  await expect(previewOf(page)).toContainText('Create node template second')
+  await applyAndVerify(page)
+  expect(await compute.get(`${REGION}/nodeTemplates/second`)).toMatchObject({ description: 'hush-hush' })
+
+  await page.goto(routes.files({ project }))
+  await expect(text).toHaveValue('')
+  await text.fill('kind: NodeGroup')
+  await page.reload()
+  await page.getByRole('button', { name: 'Start over' }).click()
+  await expect(text).toHaveValue('')
+})
+
+test("a review's comment outlasts a new sign-in, and goes once it is sent", async ({ page, api, compute, groupId }) => {
+  await compute.addGroup(1)
+  await page.goto(routes.plan((await api.plan({ id: groupId, spec: { size: 2 } })).id))
+  const [note, send] = [page.getByLabel('Your note'), page.getByRole('button', { name: 'Comment' })]
+  await note.fill('Is the quota there?')
+  await page.context().clearCookies()
+  await send.click()
+  await signInToDemo(page)
+  await expect(note).toHaveValue('Is the quota there?')
+  await send.click()
+  await expect(page.getByRole('list', { name: 'Review history' })).toContainText('Is the quota there?')
+  await expect(note).toHaveValue('')
+  await page.reload()
+  await expect(note).toHaveValue('')
+})
