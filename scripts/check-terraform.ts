@@ -15,6 +15,9 @@ import { readCases, writeCases, type ExpressionCase } from '@/test/support/expre
 
 const DOCS_FILE = new URL('../docs/terraform.md', import.meta.url)
 
+/** The stable provider's schema has it, but only the beta provider sends and reads it. */
+const IDLE_IN_STABLE = 'host_maintenance_policy'
+
 interface SchemaBlock {
   attributes?: Record<string, { optional?: boolean; required?: boolean }>
   block_types?: Record<string, { block: SchemaBlock }>
@@ -73,7 +76,7 @@ function tallyArguments(schema: SchemaBlock, fields: Fields | undefined, path: s
   }
   for (const [name, field] of Object.entries(fields ?? {})) {
     const isKnown = own(schema.attributes ?? {}, name) ?? own(schema.block_types ?? {}, name)
-    if (isMapped(field) && !field.legacy && Boolean(field.beta) === Boolean(isKnown)) {
+    if (isMapped(field) && !field.legacy && name !== IDLE_IN_STABLE && Boolean(field.beta) === Boolean(isKnown)) {
       tally.faults.push(
         `${path}.${name} is ${isKnown ? 'marked beta, but the provider has it' : 'unknown to the provider'}`,
       )

@@ -3,6 +3,7 @@ import { zonesOf } from '../compute/locations'
 import { mergePatch } from '../core/json'
 import { autopilotPools, checkAutopilot, withAutopilotDefaults } from './autopilot'
 import {
+  checkIdentityUsers,
   clusterAutoscaling,
   masterAuth,
   setAddons,
@@ -116,6 +117,7 @@ export function newCluster(site: Site, request: SentCluster): Cluster {
   setNetworkPolicy(cluster, networkPolicy)
   setLabels(cluster, sent.resourceLabels)
   setWorkloadIdentity(site, cluster, sent.workloadIdentityConfig)
+  checkIdentityUsers(cluster)
   setDatabaseEncryption(cluster, sent.databaseEncryption)
   initObservability(cluster, sent)
   initEndpoints(site, cluster, sent, initNetwork(site, cluster, sent))

@@ -66,6 +66,17 @@ export function setWorkloadIdentity(site: Site, cluster: Cluster, sent: SentClus
   cluster.workloadIdentityConfig = sent
 }
 
+export function checkIdentityUsers({
+  workloadIdentityConfig,
+  workloadAltsConfig,
+  workloadCertificates,
+}: Cluster): void {
+  if (workloadIdentityConfig?.workloadPool) return
+  if (workloadAltsConfig?.enableAlts) throw invalid('Workload ALTS requires Workload Identity to be enabled.')
+  if (workloadCertificates?.enableCertificates)
+    throw invalid('Workload certificates require Workload Identity to be enabled.')
+}
+
 export function setReleaseChannel(cluster: Cluster, releaseChannel: SentCluster['releaseChannel']): void {
   const channel = channelOf({ releaseChannel })
   cluster.releaseChannel = { channel }

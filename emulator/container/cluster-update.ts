@@ -1,6 +1,7 @@
 import { mergePatch } from '../core/json'
 import { autopilotAutoscaling } from './autopilot'
 import {
+  checkIdentityUsers,
   clusterAutoscaling,
   setAddons,
   setDatabaseEncryption,
@@ -10,7 +11,7 @@ import {
 import { updateDns } from './dns'
 import { setEndpoints } from './endpoints'
 import { invalid } from './errors'
-import { podRangeNamed } from './network'
+import { checkAddedSubnetwork, podRangeNamed } from './network'
 import { completeNodeConfig } from './node-config'
 import {
   bothStyles,
@@ -18,6 +19,7 @@ import {
   setLoggingService,
   setMonitoringConfig,
   setMonitoringService,
+  setTelemetry,
 } from './observability'
 import type { Cluster, ClusterUpdate, Site } from './types'
 import { checkClusterZones, setFields } from './validation'
@@ -115,19 +117,7 @@ const SETTERS: Setters = {
       cluster.autoscaling,
     )
   },
-  desiredClusterTelemetry: (cluster, { type }) => {
-    setLoggingConfig(cluster, {
-      componentConfig: {
-        enableComponents:
-          type === 'DISABLED'
-            ? []
-            : type === 'SYSTEM_ONLY'
-              ? ['SYSTEM_COMPONENTS']
-              : ['SYSTEM_COMPONENTS', 'WORKLOADS'],
-      },
-    })
-    setMonitoringService(cluster, type === 'DISABLED' ? 'none' : 'monitoring.googleapis.com/kubernetes')
-  },
+  desiredClusterTelemetry: setTelemetry,
   desiredEnterpriseConfig: (cluster, { desiredTier }) => {
     cluster.enterpriseConfig = { desiredTier, clusterTier: desiredTier }
   },
@@ -140,7 +130,8 @@ const SETTERS: Setters = {
   desiredSecurityPostureConfig: (cluster, sent) => {
     cluster.securityPostureConfig = { ...cluster.securityPostureConfig, ...sent }
   },
-  desiredAdditionalIpRangesConfig: (cluster, { additionalIpRangesConfigs }) => {
+  desiredAdditionalIpRangesConfig: (cluster, { additionalIpRangesConfigs }, site) => {
+    for (const added of additionalIpRangesConfigs ?? []) checkAddedSubnetwork(site, cluster, added)
     cluster.ipAllocationPolicy.additionalIpRangesConfigs = additionalIpRangesConfigs
   },
   additionalPodRangesConfig: (cluster, { podRangeNames: added = [] }, site) => {
@@ -148,7 +139,11 @@ const SETTERS: Setters = {
     changePodRanges(cluster, (names) => [...names, ...added])
   },
   removedAdditionalPodRangesConfig: (cluster, { podRangeNames: removed = [] }) =>
-    changePodRanges(cluster, (names) => names.filter((name) => !removed.includes(name))),
+    changePodRanges(cluster, (names) => {
+      const stranger = removed.find((name) => !names.includes(name))
+      if (stranger) throw invalid(`Pod range "${stranger}" is not an additional pod range of the cluster.`)
+      return names.filter((name) => !removed.includes(name))
+    }),
 }
 
 function pathOf(field: Desired): string {
@@ -182,4 +177,5 @@ export function applyClusterUpdate(site: Site, cluster: Cluster, update: Cluster
     if (setter) setter(cluster, update[field], site)
     else replaceSetting(cluster, field, update[field])
   }
+  checkIdentityUsers(cluster)
 }

@@ -2,6 +2,7 @@ import { prefixOf } from './cidr'
 import { endpointFields } from './endpoints'
 import { SERVICE } from './errors'
 import { groupUrls, nodesIn } from './node-groups'
+import { telemetryOf } from './observability'
 import { shareDone } from './operations'
 import { clusterPath, runningOn, type OperationRecord } from './state'
 import type { ApiVersion, Cluster, Pool, SentCluster, SentPool, Site } from './types'
@@ -58,11 +59,6 @@ export function poolView(site: Site, version: ApiVersion, cluster: Cluster, pool
   }
 }
 
-function telemetryOf({ loggingService, loggingConfig }: Cluster): string {
-  if (loggingService === 'none') return 'DISABLED'
-  return loggingConfig?.componentConfig?.enableComponents?.includes('WORKLOADS') ? 'ENABLED' : 'SYSTEM_ONLY'
-}
-
 export function clusterView(site: Site, version: ApiVersion, cluster: Cluster, showsSecrets: boolean): SentCluster {
   const [operation] = runningOn(site, cluster)
   const nodePools = cluster.nodePools.map((pool) => poolView(site, version, cluster, pool))
@@ -83,6 +79,6 @@ export function clusterView(site: Site, version: ApiVersion, cluster: Cluster, s
       ...cluster.ipAllocationPolicy,
       defaultPodIpv4RangeUtilization: rangeUtilization(cluster, cluster.clusterIpv4Cidr),
     },
-    clusterTelemetry: { type: telemetryOf(cluster) },
+    clusterTelemetry: telemetryOf(cluster),
   }
 }

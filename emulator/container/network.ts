@@ -171,6 +171,25 @@ export function podRangeNamed(site: Site, cluster: Cluster, name: string): strin
   return ofAnotherPool ?? secondaryRange(findSubnetwork(site, network, subnetwork), name, undefined)
 }
 
+type AddedSubnetwork = NonNullable<Cluster['ipAllocationPolicy']['additionalIpRangesConfigs']>[number]
+
+export function checkAddedSubnetwork(site: Site, cluster: Cluster, added: AddedSubnetwork): void {
+  const subnetwork = findSubnetwork(site, cluster.networkConfig.network ?? '', added.subnetwork ?? '')
+  for (const name of added.podIpv4RangeNames ?? []) secondaryRange(subnetwork, name, undefined)
+}
+
+/** The pod range of a pool that asks for a subnetwork other than the cluster's own. */
+function rangeOnAddedSubnetwork(site: Site, cluster: Cluster, link: string, podRange?: string): Pool['networkConfig'] {
+  const { name } = parseLink(link)
+  const added = cluster.ipAllocationPolicy.additionalIpRangesConfigs?.find(
+    ({ subnetwork = '' }) => parseLink(subnetwork).name === name,
+  )
+  if (!added) throw invalid(`Subnetwork "${name}" is neither the cluster's own nor one of its additional subnetworks.`)
+  const range = podRange ?? added.podIpv4RangeNames?.[0] ?? ''
+  const subnetwork = findSubnetwork(site, cluster.networkConfig.network ?? '', link)
+  return { podRange: range, podIpv4CidrBlock: secondaryRange(subnetwork, range, undefined) }
+}
+
 export function poolNetwork(site: Site, cluster: Cluster, sent: SentPool): Pool['networkConfig'] {
   const { createPodRange, podRange, podIpv4CidrBlock, ...rest } = setFields(sent.networkConfig)
   const { network = '', subnetwork, defaultEnablePrivateNodes } = cluster.networkConfig
@@ -187,6 +206,8 @@ export function poolNetwork(site: Site, cluster: Cluster, sent: SentPool): Pool[
       podIpv4CidrBlock: block,
     }
   }
+  if (rest.subnetwork && parseLink(rest.subnetwork).name !== cluster.subnetwork)
+    return { ...shared, ...rangeOnAddedSubnetwork(site, cluster, rest.subnetwork, podRange) }
   const name = podRange ?? clusterSecondaryRangeName
   return name ? { ...shared, podRange: name, podIpv4CidrBlock: podRangeNamed(site, cluster, name) } : shared
 }

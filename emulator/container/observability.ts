@@ -74,6 +74,21 @@ export function setMonitoringConfig(cluster: Cluster, sent: NonNullable<SentClus
   cluster.monitoringConfig = { ...cluster.monitoringConfig, ...sent }
 }
 
+/** v1beta1's one switch for logging and monitoring. */
+export function setTelemetry(
+  cluster: Cluster,
+  { type = 'UNSPECIFIED' }: NonNullable<SentCluster['clusterTelemetry']>,
+): void {
+  if (type === 'UNSPECIFIED') return
+  setLoggingConfig(cluster, components({ ENABLED: DEFAULT_LOGS, SYSTEM_ONLY: [SYSTEM] }[type] ?? []))
+  setMonitoringService(cluster, type === 'DISABLED' ? 'none' : MONITORING)
+}
+
+export function telemetryOf({ loggingService, loggingConfig }: Cluster): SentCluster['clusterTelemetry'] {
+  if (loggingService === 'none') return { type: 'DISABLED' }
+  return { type: loggingConfig?.componentConfig?.enableComponents?.includes('WORKLOADS') ? 'ENABLED' : 'SYSTEM_ONLY' }
+}
+
 export const bothStyles = (): Error =>
   invalid('Cannot specify logging_config or monitoring_config together with logging_service or monitoring_service.')
 
@@ -87,6 +102,7 @@ export function initObservability(cluster: Cluster, sent: SentCluster): void {
   cluster.monitoringConfig = { advancedDatapathObservabilityConfig: {}, managedPrometheusConfig: { enabled: true } }
   setLoggingService(cluster, sent.loggingService || LOGGING)
   setMonitoringService(cluster, sent.monitoringService || MONITORING)
+  setTelemetry(cluster, sent.clusterTelemetry ?? {})
   setLoggingConfig(cluster, sent.loggingConfig ?? {})
   setMonitoringConfig(cluster, sent.monitoringConfig ?? {})
 }

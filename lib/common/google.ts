@@ -2,15 +2,17 @@ import type { cloudresourcemanager_v3 } from 'googleapis/build/src/apis/cloudres
 import type { compute_beta } from 'googleapis/build/src/apis/compute/beta'
 import type { compute_v1 } from 'googleapis/build/src/apis/compute/v1'
 import type { container_v1 } from 'googleapis/build/src/apis/container/v1'
+import type { container_v1beta1 } from 'googleapis/build/src/apis/container/v1beta1'
 import type { osconfig_v1 } from 'googleapis/build/src/apis/osconfig/v1'
 import type { JsonObject } from './json'
 
-export type { cloudresourcemanager_v3, compute_beta, compute_v1, container_v1, osconfig_v1 }
+export type { compute_beta, compute_v1, container_v1, container_v1beta1, osconfig_v1 }
 
 export interface GoogleClients {
   compute: compute_v1.Compute
   computeBeta: compute_beta.Compute
   container: container_v1.Container
+  containerBeta: container_v1beta1.Container
   osconfig: osconfig_v1.Osconfig
   resourceManager: cloudresourcemanager_v3.Cloudresourcemanager
 }

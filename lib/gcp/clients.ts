@@ -2,6 +2,7 @@ import { cloudresourcemanager_v3 } from 'googleapis/build/src/apis/cloudresource
 import { compute_beta } from 'googleapis/build/src/apis/compute/beta.js'
 import { compute_v1 } from 'googleapis/build/src/apis/compute/v1.js'
 import { container_v1 } from 'googleapis/build/src/apis/container/v1.js'
+import { container_v1beta1 } from 'googleapis/build/src/apis/container/v1beta1.js'
 import { osconfig_v1 } from 'googleapis/build/src/apis/osconfig/v1.js'
 import type { GoogleClients, GoogleRequest, HttpCall } from '@/lib/common/google'
 import type { JsonObject } from '@/lib/common/json'
@@ -19,6 +20,7 @@ const clients: GoogleClients = {
   compute: new compute_v1.Compute(NO_RETRIES),
   computeBeta: new compute_beta.Compute(NO_RETRIES),
   container: new container_v1.Container(NO_RETRIES),
+  containerBeta: new container_v1beta1.Container(NO_RETRIES),
   osconfig: new osconfig_v1.Osconfig(NO_RETRIES),
   resourceManager: new cloudresourcemanager_v3.Cloudresourcemanager(NO_RETRIES),
 }

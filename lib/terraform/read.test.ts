@@ -269,7 +269,6 @@ describe('problems', () => {
     ],
     ['"x"', policy(''), /already declared in main\.tf, line 1/, 5],
     ['"x"', 'resorce "a" "b" {}', /Did you mean resource\?/, 5],
-    ['"x"', 'resource "google_container_cluster" "c" {\n name = "c"\n tpu_config {}\n}', /cannot set tpu_config/, 7],
   ])('%s beside %s', async (expression, rest, message, line) => {
     expect((await read(describedAs(expression, rest))).problems).toMatchObject([
       { line, message: expect.stringMatching(message) },

@@ -52,8 +52,8 @@ export class ClusterSite {
     return (await this.app.plan(input)).warnings.map(({ path, message }) => `${path}: ${message}`).join('\n')
   }
 
-  read(): Promise<Json> {
-    return this.app.cloud.get(`/v1/${this.id}`)
+  read(version = 'v1'): Promise<Json> {
+    return this.app.cloud.get(`/${version}/${this.id}`)
   }
 
   readPool(name = 'web'): Promise<Json> {

@@ -22,6 +22,8 @@ const KEEPS_ZERO = new Set(
     RBACBindingConfig: 'enableInsecureBindingSystemAuthenticated enableInsecureBindingSystemUnauthenticated',
     SecretManagerConfig: 'enabled',
     SecurityPostureConfig: 'mode vulnerabilityMode',
+    WorkloadALTSConfig: 'enableAlts',
+    WorkloadCertificates: 'enableCertificates',
     WorkloadPolicyConfig: 'allowNetAdmin',
   }).flatMap(([message, names]) => names.split(' ').map((name) => `${message}.${name}`)),
 )

@@ -22,7 +22,7 @@ const CREATION_STAGES = [
 
 /** `undefined` for a call that starts no operation, and so never has to wait for one. */
 export function gkeTarget(request: GoogleRequest): GkeTarget | undefined {
-  if (request.api !== 'container' || /\.(cancel|completeUpgrade)$/.test(request.method)) return undefined
+  if (!request.api.startsWith('container') || /\.(cancel|completeUpgrade)$/.test(request.method)) return undefined
   const [, project = '', , location = '', , cluster, , pool] = resourcePathOf(request)?.split('/') ?? []
   return {
     project,

@@ -7,15 +7,25 @@ import { withoutGoogleKeys } from '../model/equality'
 import type { ChangeContext } from '../model/kind'
 import { boundToMode } from './autopilot'
 import { settledPools } from './new-pools'
-import { IP_ENDPOINTS, NODE_DEFAULTS, POD_BLOCK, POD_RANGE, SERVICE_BLOCK, SERVICE_RANGE, VPC_NATIVE } from './paths'
+import {
+  ADDED_POD_RANGES,
+  ADDED_SUBNETWORKS,
+  IP_ENDPOINTS,
+  NODE_DEFAULTS,
+  POD_BLOCK,
+  POD_RANGE,
+  SERVICE_BLOCK,
+  SERVICE_RANGE,
+  VPC_NATIVE,
+} from './paths'
 
 const RANGES = [POD_BLOCK, POD_RANGE, SERVICE_BLOCK, SERVICE_RANGE]
 const CONTROL_PLANE_SUBNETWORK = `${IP_ENDPOINTS}.privateEndpointSubnetwork`
 
 /** What Google derived from each field, and derives anew when that changes. */
 const DERIVED_FROM: Record<string, string[]> = {
-  network: ['subnetwork', ...RANGES, CONTROL_PLANE_SUBNETWORK],
-  subnetwork: RANGES,
+  network: ['subnetwork', ...RANGES, ADDED_POD_RANGES, ADDED_SUBNETWORKS, CONTROL_PLANE_SUBNETWORK],
+  subnetwork: [...RANGES, ADDED_POD_RANGES],
   [VPC_NATIVE]: RANGES,
   [POD_RANGE]: [POD_BLOCK],
   [POD_BLOCK]: [POD_RANGE],

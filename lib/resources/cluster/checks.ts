@@ -10,10 +10,11 @@ import { isZero } from '../model/equality'
 import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
 import { isZone, type Ref } from '../model/ref'
 import { checkPool, cpuNeeds, rules as poolRules } from '../node-pool/checks'
-import { autoUpgrades } from '../node-pool/fields'
+import { autoUpgrades } from '../node-pool/upgrade-fields'
+import { checkAddedRanges } from './added-ranges'
 import { autopilotRules } from './autopilot'
+import { dnsScopeOf } from './fields/dns'
 import { scopeOf } from './fields/maintenance'
-import { dnsScopeOf } from './fields/networking'
 import { checkNetwork, hostProjectOf } from './networks'
 import { poolsToSend, temporaryPool } from './new-pools'
 import { observabilityRules } from './observability'
@@ -186,6 +187,7 @@ export async function check(context: ChangeContext): Promise<void> {
   await Promise.all([
     changed('locations') && checkZones(cloud, ref, textsAt(target, 'locations'), report),
     action !== 'update' && checkNetwork(context),
+    checkAddedRanges(context),
     action !== 'update' && checkNewPools(context),
   ])
 }

@@ -28,12 +28,14 @@ export const cluster: Kind = {
   slug: 'clusters',
   about: 'A Kubernetes cluster on GKE: Standard, with node pools of your own, or Autopilot.',
   identity: { scope: 'location', collection: 'clusters', name: GKE_NAME },
-  googleType: 'container_v1.Cluster',
+  googleType: 'container_v1beta1.Cluster',
   ignoredPaths: [
     'conditions',
     'etag',
     'labelFingerprint',
     'maintenancePolicy.resourceVersion',
+    'master',
+    'workloadIdentityConfig.identityProvider',
     ...IGNORED_PATHS.map((path) => `nodePools.${path}`),
   ],
   enumPaths: [
@@ -43,6 +45,7 @@ export const cluster: Kind = {
     'databaseEncryption.state',
     'networkConfig.gatewayApiConfig.channel',
     'networkConfig.privateIpv6GoogleAccess',
+    'nodePoolAutoConfig.linuxNodeConfig.cgroupMode',
     'securityPostureConfig.mode',
     'securityPostureConfig.vulnerabilityMode',
     ...ENUM_PATHS.flatMap((path) => [`nodePools.${path}`, path.replace(/^config/, 'nodeConfig')]),

@@ -2,13 +2,16 @@ import type { JsonObject } from '@/lib/common/json'
 import { flagAt, objectAt, textAt, withValue, without } from '@/lib/common/paths'
 import { counted } from '@/lib/common/words'
 import { DEFAULT_POOL, gke, isAutopilot, locationId } from '../gke/api'
-import { askedVersion, hostFrom } from '../gke/host'
+import { clustersApiFor } from '../gke/beta'
+import { askedVersion, hostFrom, type Host } from '../gke/host'
 import { withDefaults, withoutEmpty } from '../gke/specs'
 import type { Call, CallBuilder, ChangeContext } from '../model/kind'
 import type { Ref } from '../model/ref'
+import { createPoolCall } from '../node-pool/calls'
 import { nodesIn } from '../node-pool/harm'
 import { poolRef } from '../node-pool/identity'
 import { poolBody } from '../node-pool/spec'
+import { addedRangeCalls, isOnAddedSubnetwork, withoutAddedRanges } from './added-ranges'
 import { withoutManaged } from './autopilot'
 import { nodesOfCluster } from './describe'
 import { fields } from './fields'
@@ -38,7 +41,7 @@ function withNetwork(spec: JsonObject, ref: Ref): JsonObject {
 
 /** The cluster as `clusters.create` takes it, but for its pools. */
 function clusterBody(ref: Ref, target: JsonObject): JsonObject {
-  let spec = without(target, 'minMasterVersion', 'nodePools', 'nodeConfig', 'initialNodeCount')
+  let spec = without(withoutAddedRanges(target), 'minMasterVersion', 'nodePools', 'nodeConfig', 'initialNodeCount')
   spec = withValue(spec, 'initialClusterVersion', askedVersion(target))
   if (objectAt(spec, IP_ENDPOINTS)) spec = withDefaults(fields, spec, `${IP_ENDPOINTS}.enabled`, PUBLIC_ENDPOINT)
   if (flagAt(spec, 'networkPolicy.enabled')) spec = withDefaults(fields, spec, 'networkPolicy.provider')
@@ -65,23 +68,14 @@ function poolsBody(pools: NewPool[]): JsonObject {
 
 function createCall(ref: Ref, cluster: JsonObject, summary: string): Call {
   return {
-    request: gke.clusters.create({ parent: locationId(ref), requestBody: { cluster } }),
+    request: clustersApiFor(cluster).create({ parent: locationId(ref), requestBody: { cluster } }),
     summary,
     effect: { exists: true },
   }
 }
 
-export const create: CallBuilder = async (context) => {
-  const { cloud, ref, target } = context
-  const body = clusterBody(ref, target)
-  if (isAutopilot(target)) return [createCall(ref, body, `Create Autopilot cluster ${ref.name}`)]
-  const host = await hostFrom(cloud, ref, target, true)
-  const pools = poolsToSend(context, host)
-  if (pools.length > 0) {
-    const nodes = pools.reduce((sum, { spec }) => sum + nodesIn(spec, host.zones), 0)
-    const summary = `Create cluster ${ref.name} with ${counted(nodes, 'node')} in ${counted(pools.length, 'pool')}`
-    return [createCall(ref, { ...body, ...poolsBody(pools) }, summary)]
-  }
+function createWithTemporaryPool(context: ChangeContext, body: JsonObject, host: Host): Call[] {
+  const { ref } = context
   const temporary = poolRef(ref, DEFAULT_POOL)
   return [
     createCall(
@@ -94,6 +88,30 @@ export const create: CallBuilder = async (context) => {
       summary: `Delete the temporary ${DEFAULT_POOL}`,
       effect: { exists: false, of: temporary },
     },
+  ]
+}
+
+export const create: CallBuilder = async (context) => {
+  const { cloud, ref, target } = context
+  const body = clusterBody(ref, target)
+  const ranges = addedRangeCalls(ref, target)
+  if (isAutopilot(target)) return [createCall(ref, body, `Create Autopilot cluster ${ref.name}`), ...ranges]
+  const host = await hostFrom(cloud, ref, target, true)
+  const pools = poolsToSend(context, host)
+  // A pool can only be made on a subnetwork that the cluster already has.
+  const later = pools.filter(({ spec }) => isOnAddedSubnetwork(spec, target))
+  const first = pools.filter((pool) => !later.includes(pool))
+  const nodes = first.reduce((sum, { spec }) => sum + nodesIn(spec, host.zones), 0)
+  const summary = `Create cluster ${ref.name} with ${counted(nodes, 'node')} in ${counted(first.length, 'pool')}`
+  return [
+    ...(first.length > 0
+      ? [createCall(ref, { ...body, ...poolsBody(first) }, summary)]
+      : createWithTemporaryPool(context, body, host)),
+    ...ranges,
+    ...later.map(({ name, spec }) => {
+      const pool = poolRef(ref, name)
+      return { ...createPoolCall(pool, spec, host.zones), effect: { exists: true, of: pool } }
+    }),
   ]
 }
 

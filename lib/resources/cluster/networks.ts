@@ -56,7 +56,7 @@ async function networksOf(cloud: Cloud, project: string): Promise<compute_v1.Sch
   return (await cloud.pages(google.compute.networks.list({ project }))).flatMap((page) => page.items ?? [])
 }
 
-async function subnetworksOf(cloud: Cloud, place: Place): Promise<Subnetwork[]> {
+export async function subnetworksOf(cloud: Cloud, place: Place): Promise<Subnetwork[]> {
   const pages = await cloud.pages(google.compute.subnetworks.list({ project: place.project, region: regionAt(place) }))
   return pages.flatMap((page) => page.items ?? [])
 }
@@ -73,20 +73,23 @@ export const suggestSubnetworks: Lookup = async (cloud, place) =>
     hint: `${ipCidrRange} in ${lastSegment(network ?? '')}`,
   }))
 
+export function secondaryRangeFault({ name, secondaryIpRanges }: Subnetwork, range: string): string | undefined {
+  const names = (secondaryIpRanges ?? []).map(({ rangeName }) => rangeName ?? '')
+  if (names.includes(range)) return undefined
+  return `Subnetwork ${name} has no secondary range ${quoted(range)}.${didYouMean(range, names)}`
+}
+
 function checkRanges(spec: JsonObject, subnetwork: Subnetwork, report: Report): void {
   const secondary = subnetwork.secondaryIpRanges ?? []
-  const names = secondary.map(({ rangeName }) => rangeName ?? '')
   for (const [namePath, blockPath] of [
     [POD_RANGE, POD_BLOCK],
     [SERVICE_RANGE, SERVICE_BLOCK],
   ] as const) {
     const [name, block] = [textAt(spec, namePath), textAt(spec, blockPath)]
     const existing = secondary.find(({ rangeName }) => rangeName === name)?.ipCidrRange
-    if (name && !existing) {
-      report.problem(
-        namePath,
-        `Subnetwork ${subnetwork.name} has no secondary range ${quoted(name)}.${didYouMean(name, names)}`,
-      )
+    const fault = name && secondaryRangeFault(subnetwork, name)
+    if (fault) {
+      report.problem(namePath, fault)
     } else if (existing && block && block !== existing) {
       report.problem(
         blockPath,

@@ -1,12 +1,14 @@
 import type { JsonObject } from '@/lib/common/json'
 import { listAt, objectAt, textAt, textsAt, valueAt, withValue, without } from '@/lib/common/paths'
 import { changesWithin, effectOf, withDefaults, withoutEmpty } from '../gke/specs'
+import { SILENT } from '../model/compare'
 import type { Call, Report, Updater } from '../model/kind'
 import { fields } from './fields'
-import { LOG_COMPONENTS, METRIC_COMPONENTS } from './paths'
+import { LOG_COMPONENTS, METRIC_COMPONENTS, TELEMETRY } from './paths'
 import { controlPlaneHarm, desire } from './update-call'
 
 const SYSTEM = 'SYSTEM_COMPONENTS'
+const WORKLOADS = 'WORKLOADS'
 const PROMETHEUS = 'monitoringConfig.managedPrometheusConfig.enabled'
 
 /** Each is set in two styles, by service and by components. Google rewrites one when the other changes. */
@@ -23,6 +25,28 @@ const isOff = (spec: JsonObject | undefined, side: Side): boolean => textAt(spec
 export function withoutIdleComponents(spec: JsonObject): JsonObject {
   const idle = SIDES.filter((side) => isOff(spec, side) && !textsAt(spec, side.components).includes(SYSTEM))
   return without(spec, ...idle.map((side) => side.components))
+}
+
+/** The beta API's `clusterTelemetry` sums these settings up, so it is sent as them. One that the manifest names stays. */
+export function withTelemetry(wanted: JsonObject, live: JsonObject | undefined, report: Report): JsonObject {
+  const type = textAt(wanted, TELEMETRY)
+  const spec = without(wanted, 'clusterTelemetry')
+  if (!type || type === 'UNSPECIFIED') return spec
+  const named = SIDES.filter((side) => valueAt(spec, side.service) ?? valueAt(spec, side.components))
+  const stated = inBothStyles(spec, live, SILENT)
+  const listedLogs = textsAt(spec, LOG_COMPONENTS)
+  const disagrees =
+    named.some((side) => isOff(stated, side) !== (type === 'DISABLED')) ||
+    (listedLogs.length > 0 && listedLogs.includes(WORKLOADS) !== (type === 'ENABLED'))
+  if (disagrees) {
+    report.warn(TELEMETRY, `Telemetry ${type} disagrees with the logging or monitoring settings beside it, which win.`)
+  }
+  const otherLogs = textsAt(live, LOG_COMPONENTS).filter((name) => name !== SYSTEM && name !== WORKLOADS)
+  return SIDES.filter((side) => !named.includes(side)).reduce((result, side) => {
+    if (type === 'DISABLED') return withValue(result, side.service, 'none')
+    if (side.components !== LOG_COMPONENTS) return withValue(result, side.service, side.on)
+    return withValue(result, LOG_COMPONENTS, [SYSTEM, ...(type === 'ENABLED' ? [WORKLOADS] : []), ...otherLogs])
+  }, spec)
 }
 
 /** Says in both styles what a manifest says in one. */

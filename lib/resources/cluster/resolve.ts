@@ -5,7 +5,7 @@ import { hasReached, NO_CHANNEL } from '../gke/versions'
 import type { ResolveContext } from '../model/kind'
 import { isZone } from '../model/ref'
 import { hostProjectOf, subnetworkPath } from './networks'
-import { inBothStyles } from './observability'
+import { inBothStyles, withTelemetry } from './observability'
 import { CHANNEL, POLICY_ADDON_OFF } from './paths'
 import { resolvePools } from './pool-list'
 import { inCurrentTerms } from './spec'
@@ -77,7 +77,8 @@ function withHostNetwork(wanted: JsonObject, { ref, live }: ResolveContext): Jso
 
 export async function resolve(context: ResolveContext): Promise<JsonObject> {
   const { live, report } = context
-  let wanted = inBothStyles(inCurrentTerms(context.wanted, report), live?.spec, report)
+  let wanted = withTelemetry(inCurrentTerms(context.wanted, report), live?.spec, report)
+  wanted = inBothStyles(wanted, live?.spec, report)
   wanted = withHostNetwork(withPolicyAddon(withClearedValues(wanted, context)), context)
   return resolvePools(await withVersions(wanted, context), context)
 }

@@ -1,16 +1,22 @@
 import { asJson, type JsonObject } from '@/lib/common/json'
-import { textAt, withValue, without } from '@/lib/common/paths'
+import { flagAt, parentPath, textAt, withValue, without } from '@/lib/common/paths'
 import { isAutopilot, isGkeMadeRange, ownPools, type GkeCluster, type GkePool } from '../gke/api'
+import { BETA_CLUSTER_PATHS } from '../gke/beta'
 import type { ZoneGroup } from '../gke/groups'
-import { inCurrentSpelling, withFlagsOff, withoutEmpty, type Mirror } from '../gke/specs'
+import { inCurrentSpelling, withFlagsOff, withoutEmpty, withoutIdle, type Mirror } from '../gke/specs'
 import { NO_CHANNEL } from '../gke/versions'
 import { SILENT } from '../model/compare'
 import type { Report } from '../model/kind'
 import { poolSpec } from '../node-pool/spec'
 import { withoutIdleComponents } from './observability'
 import {
+  ADDED_POD_RANGES,
+  AUDIT_MODE,
   AUTHORIZED,
+  AUTO_LINUX_CONFIG,
   CHANNEL,
+  CONTROL_PLANE_RANGE,
+  HOST_MAINTENANCE,
   IP_ENDPOINTS,
   POD_BLOCK,
   POD_RANGE,
@@ -19,7 +25,10 @@ import {
   PUBLIC_ENDPOINT,
   SERVICE_BLOCK,
   SERVICE_RANGE,
+  TELEMETRY,
   VPC_NATIVE,
+  VULNERABILITY_MODE,
+  WORKLOAD_POOL,
 } from './paths'
 
 const not: Mirror['convert'] = (flag) => !flag
@@ -38,20 +47,32 @@ const MIRRORS: Mirror[] = [
   { old: 'ipAllocationPolicy.servicesIpv4Cidr', current: SERVICE_BLOCK },
   { old: 'ipAllocationPolicy.nodeIpv4Cidr', current: 'ipAllocationPolicy.nodeIpv4CidrBlock' },
   { old: 'ipAllocationPolicy.useRoutes', current: VPC_NATIVE, convert: not },
+  { old: 'masterIpv4CidrBlock', current: CONTROL_PLANE_RANGE },
+  { old: 'workloadIdentityConfig.identityNamespace', current: WORKLOAD_POOL },
+]
+
+const RETIRED = [
+  'addonsConfig.istioConfig',
+  'addonsConfig.kalmConfig',
+  'masterAuth.password',
+  'masterAuth.username',
+  'podSecurityPolicyConfig',
+  'privateCluster',
 ]
 
 /**
- * One spelling of each setting, without the names that GKE gave its own ranges or the retired sign-in. It is applied
+ * One spelling of each setting, without the names that GKE gave its own ranges or what it has retired. It is applied
  * to Google's answer and to a manifest alike.
  */
 export function inCurrentTerms(spec: JsonObject, report: Report = SILENT): JsonObject {
   const madeByGke = [POD_RANGE, SERVICE_RANGE].filter((path) => isGkeMadeRange(textAt(spec, path)))
-  const current = without(
-    inCurrentSpelling(spec, MIRRORS, report),
-    'masterAuth.username',
-    'masterAuth.password',
-    ...madeByGke,
-  )
+  const current = without(inCurrentSpelling(spec, MIRRORS, report), ...RETIRED, ...madeByGke)
+  if (flagAt(spec, 'privateCluster') && !flagAt(current, PRIVATE_NODES)) {
+    report.warn(
+      'privateCluster',
+      `privateCluster was ignored, as GKE reports it for public clusters too. For private nodes, set ${PRIVATE_NODES}.`,
+    )
+  }
   return withoutEmpty(
     withoutIdleComponents(current),
     'privateClusterConfig',
@@ -60,12 +81,27 @@ export function inCurrentTerms(spec: JsonObject, report: Report = SILENT): JsonO
   )
 }
 
+/** What v1beta1 reports of a cluster that was never given the setting. */
+const USUAL_IN_BETA: [string, RegExp][] = [
+  [TELEMETRY, /./],
+  [AUDIT_MODE, /^BASIC$/],
+  [VULNERABILITY_MODE, /^DISABLED$|_UNSPECIFIED$/],
+  [`${HOST_MAINTENANCE}.maintenanceInterval`, /^AS_NEEDED$/],
+]
+
+/** With these left out, only a cluster that has a beta setting of its own is made again or exported through beta. */
+function withoutUnasked(answer: JsonObject): JsonObject {
+  const usual = USUAL_IN_BETA.filter(([path, value]) => value.test(textAt(answer, path) ?? '')).map(([path]) => path)
+  const holders = [...BETA_CLUSTER_PATHS, parentPath(TELEMETRY), parentPath(ADDED_POD_RANGES), AUTO_LINUX_CONFIG]
+  return withoutIdle(without(answer, ...usual), holders)
+}
+
 /** A cluster that Google returned, in a manifest's terms. It is enough to make the same cluster again. */
 export function clusterSpec(cluster: GkeCluster, groupsOf: (pool: GkePool) => ZoneGroup[]): JsonObject {
   const { nodeConfig, nodePools, initialNodeCount, initialClusterVersion, ...answer } = asJson(cluster)
   const endpoints = cluster.controlPlaneEndpointsConfig?.ipEndpointsConfig
   let spec = withFlagsOff(
-    inCurrentTerms(answer),
+    withoutUnasked(inCurrentTerms(answer)),
     VPC_NATIVE,
     'shieldedNodes.enabled',
     'addonsConfig.gcePersistentDiskCsiDriverConfig.enabled',

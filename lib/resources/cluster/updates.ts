@@ -1,5 +1,5 @@
 import type { JsonObject } from '@/lib/common/json'
-import { flagAt, numberAt, objectAt, objectsAt, textAt, textsAt, valueAt, withValue } from '@/lib/common/paths'
+import { flagAt, numberAt, objectAt, objectsAt, textAt, textsAt, valueAt } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import { counted, listed } from '@/lib/common/words'
 import { gke, isAutopilot } from '../gke/api'
@@ -7,6 +7,7 @@ import { effectOf, settingAt, withDefaults } from '../gke/specs'
 import { describeZoneStep, zoneSteps } from '../gke/zones'
 import type { ChangeContext, Guard, Updater } from '../model/kind'
 import { removal } from '../node-pool/harm'
+import { podRangeCalls, subnetworksCall } from './added-ranges'
 import { nodesOfCluster } from './describe'
 import { fields } from './fields'
 import { updateObservability } from './observability'
@@ -20,6 +21,7 @@ import {
   PUBLIC_ENDPOINT,
   WORKLOAD_POOL,
 } from './paths'
+import { updateSettings, withChangesStated } from './settings'
 import { controlPlaneHarm, desire } from './update-call'
 import { updateVersion } from './upgrade'
 
@@ -94,10 +96,7 @@ const networkPolicy: Updater = (context, changes) => {
 
 /** The direct parts of `parent` that hold a change, each as a whole. The others are left out, and keep their state. */
 function changedParts(target: JsonObject, parent: string, changes: readonly FieldChange[]): JsonObject {
-  const filled = changes.reduce((spec, { path, before }) => {
-    const value = settingAt(fields, spec, path) ?? (before === true ? false : undefined)
-    return withValue(spec, path, value)
-  }, target)
+  const filled = withChangesStated(target, changes)
   const keys = new Set(changes.map(({ path }) => path.slice(parent.length + 1).replace(/\..*/, '')))
   return Object.fromEntries([...keys].map((key) => [key, objectAt(filled, `${parent}.${key}`) ?? {}]))
 }
@@ -166,10 +165,12 @@ export const updates: Record<string, Updater> = {
   policyOff: networkPolicy,
   addons,
   policyOn: networkPolicy,
+  settingsOff: updateSettings,
   workloadIdentity: desired(
     (target) => ({ desiredWorkloadIdentityConfig: { workloadPool: textAt(target, WORKLOAD_POOL) ?? '' } }),
     (target) => `Turn Workload Identity ${onOrOff(Boolean(textAt(target, WORKLOAD_POOL)))}`,
   ),
+  settings: updateSettings,
   shieldedNodes: harming(
     desired(
       (target) => ({ desiredShieldedNodes: { enabled: settingAt(fields, target, 'shieldedNodes.enabled') } }),
@@ -188,6 +189,8 @@ export const updates: Record<string, Updater> = {
     ),
     ({ ref }) => controlPlaneHarm(ref),
   ),
+  podRanges: ({ ref, live, target }) => podRangeCalls(ref, live?.spec, target),
+  subnetworks: ({ ref, target }) => [subnetworksCall(ref, target)],
   privateNodes: desired(
     (target) => ({ desiredDefaultEnablePrivateNodes: flagAt(target, PRIVATE_NODES) }),
     (target) => `Make new nodes ${flagAt(target, PRIVATE_NODES) ? 'private' : 'public'}`,

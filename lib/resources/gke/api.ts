@@ -1,15 +1,17 @@
 import { isAppError } from '@/lib/common/errors'
-import { google, type container_v1 } from '@/lib/common/google'
+import { google, type container_v1beta1 } from '@/lib/common/google'
 import { asJson, type JsonObject } from '@/lib/common/json'
 import { without } from '@/lib/common/paths'
 import type { Cloud } from '../model/cloud'
 import type { Health, Sighting } from '../model/kind'
 import type { NameRule, Place } from '../model/ref'
 
-export type GkeCluster = container_v1.Schema$Cluster
-export type GkePool = container_v1.Schema$NodePool
+export type GkeCluster = container_v1beta1.Schema$Cluster
+export type GkePool = container_v1beta1.Schema$NodePool
 
 export const gke = google.container.projects.locations
+/** Clusters are always read through v1beta1: v1 leaves its fields out, and a replacement would lose them. */
+export const gkeBeta = google.containerBeta.projects.locations
 
 /** For reads that only advise and take permissions of their own. Without the answer, Google is the judge. */
 export function unlessRefused<Answer>(reading: Promise<Answer>): Promise<Answer | undefined> {
@@ -49,8 +51,8 @@ function withoutSecrets(cluster: GkeCluster): GkeCluster {
 /** The cluster that a cluster's or a pool's ref lies in, without its secrets. */
 export async function readCluster(cloud: Cloud, ref: Place & { name?: string }): Promise<GkeCluster | undefined> {
   const cluster = await cloud.one({
-    get: gke.clusters.get({ name: clusterId(ref) }),
-    list: gke.clusters.list({ parent: locationId(ref) }),
+    get: gkeBeta.clusters.get({ name: clusterId(ref) }),
+    list: gkeBeta.clusters.list({ parent: locationId(ref) }),
     itemsOf: (page) => page.clusters?.filter(({ location }) => location === ref.location),
     name: ref.parent ?? ref.name ?? '',
   })
@@ -62,7 +64,7 @@ export async function listClusters(
   cloud: Cloud,
   project: string,
 ): Promise<{ clusters: GkeCluster[]; unreachable: string[] }> {
-  const pages = await cloud.pages(gke.clusters.list({ parent: locationId({ project, location: '-' }) }))
+  const pages = await cloud.pages(gkeBeta.clusters.list({ parent: locationId({ project, location: '-' }) }))
   return {
     clusters: pages.flatMap((page) => page.clusters ?? []).map(withoutSecrets),
     unreachable: pages.flatMap((page) => page.missingZones ?? []),

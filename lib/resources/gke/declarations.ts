@@ -24,6 +24,25 @@ export const networkTag = matching(COMPUTE_NAME.pattern, `Each network tag ${COM
 
 export const serviceAccount = matching(/^(default|[^@\s]+@[^@\s]+)?$/, 'must be an email address, or the word default.')
 
+/** How often Compute Engine maintains the hosts of nodes. */
+export function hostMaintenanceFields(path: string, change: ChangeRule): Field[] {
+  return [
+    field.group({ path, label: 'Host maintenance policy', help: 'Uses the beta API.', change }),
+    field.choice({
+      path: `${path}.maintenanceInterval`,
+      label: 'Host maintenance',
+      help: "Whether updates of the nodes' hosts are bundled into fewer interruptions. Uses the beta API.",
+      options: [
+        { value: 'AS_NEEDED', label: 'As needed' },
+        { value: 'PERIODIC', label: 'Periodic' },
+      ],
+      alsoAccepts: ['MAINTENANCE_INTERVAL_UNSPECIFIED'],
+      serverDefault: 'AS_NEEDED',
+      change,
+    }),
+  ]
+}
+
 /** A list of OAuth scopes, by URL or by gcloud's alias. */
 export function scopesField(declared: Pick<Field, 'path' | 'section' | 'change'> & Partial<Field>): Field {
   return field.list({

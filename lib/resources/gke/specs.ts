@@ -31,6 +31,25 @@ export function withoutEmpty(spec: JsonObject, ...paths: string[]): JsonObject {
   }, spec)
 }
 
+function withoutZeros(value: Json | undefined): Json | undefined {
+  if (!isObject(value)) return isZero(value) ? undefined : value
+  const entries = Object.entries(value).flatMap(([key, item]) => {
+    const kept = withoutZeros(item)
+    return kept === undefined ? [] : [[key, kept] as const]
+  })
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}
+
+/** A copy without what is off or empty at these paths and below them. */
+export function withoutIdle(answer: JsonObject, paths: readonly string[]): JsonObject {
+  return paths
+    .filter((path) => valueAt(answer, path) !== undefined)
+    .reduce((rest, path) => {
+      const kept = withoutZeros(valueAt(rest, path))
+      return kept === undefined ? without(rest, path) : withValue(rest, path, kept)
+    }, answer)
+}
+
 /** An older field that Google keeps in step with a newer one. */
 export interface Mirror {
   old: string

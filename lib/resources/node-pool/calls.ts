@@ -3,6 +3,7 @@ import { flagAt, numberAt, objectAt, objectsAt, textAt, textsAt, valueAt, withou
 import type { FieldChange } from '@/lib/common/plan'
 import { counted, listed } from '@/lib/common/words'
 import { clusterId, gke, type GkePool } from '../gke/api'
+import { poolsApiFor } from '../gke/beta'
 import { groupsOf, totalNodes, type ZoneGroup } from '../gke/groups'
 import { hostOf } from '../gke/host'
 import { effectOf, settingAt } from '../gke/specs'
@@ -17,17 +18,18 @@ import { managementOf, METADATA_MODE, poolBody, upgradeSettingsOf } from './spec
 
 const api = gke.clusters.nodePools
 
-export const create: CallBuilder = async (context) => {
-  const { ref, target } = context
-  const nodes = nodesIn(target, (await hostOf(context))?.zones)
-  return [
-    {
-      request: api.create({ parent: clusterId(ref), requestBody: { nodePool: poolBody(ref.name, target) } }),
-      summary: `Create node pool ${ref.name} with ${counted(nodes, 'node')}`,
-      effect: { exists: true },
-    },
-  ]
+export function createPoolCall(ref: Ref, spec: JsonObject, clusterZones?: readonly string[]): Call {
+  const nodePool = poolBody(ref.name, spec)
+  return {
+    request: poolsApiFor(nodePool).create({ parent: clusterId(ref), requestBody: { nodePool } }),
+    summary: `Create node pool ${ref.name} with ${counted(nodesIn(spec, clusterZones), 'node')}`,
+    effect: { exists: true },
+  }
 }
+
+export const create: CallBuilder = async (context) => [
+  createPoolCall(context.ref, context.target, (await hostOf(context))?.zones),
+]
 
 function liveGroups({ cloud, live }: ChangeContext): Promise<ZoneGroup[]> {
   return groupsOf(cloud, (live?.raw ?? {}) as GkePool)
@@ -49,7 +51,9 @@ export const remove: CallBuilder = async (context) => {
 }
 
 function update(ref: Ref, requestBody: JsonObject, summary: string, changes: readonly FieldChange[]): Call {
-  return { request: api.update({ name: ref.id, requestBody }), summary, effect: effectOf(changes) }
+  // The request's own fields are named like those of a pool's config.
+  const request = poolsApiFor({ config: requestBody }).update({ name: ref.id, requestBody })
+  return { request, summary, effect: effectOf(changes) }
 }
 
 type Body = (target: JsonObject, context: ChangeContext) => JsonObject | Promise<JsonObject>

@@ -5,13 +5,13 @@ import { hostOf, type Host } from '../gke/host'
 import { hasReached, NO_CHANNEL } from '../gke/versions'
 import { withoutGoogleKeys } from '../model/equality'
 import type { ChangeContext, LiveResource, Report, ResolveContext } from '../model/kind'
-import { autoUpgrades } from './fields'
 import { METADATA_MODE, POD_BLOCK, POD_RANGE } from './spec'
+import { autoUpgrades } from './upgrade-fields'
 
 const WORKLOAD_POOL = 'workloadIdentityConfig.workloadPool'
 
 /** A pool once its cluster has the spec `next`: GKE overwrites every pool's zones, and a channel turns auto-upgrade on. */
-export function afterClusterChange(pool: JsonObject, cluster: GkeCluster, next: JsonObject): JsonObject {
+function afterClusterChange(pool: JsonObject, cluster: GkeCluster, next: JsonObject): JsonObject {
   const zones = textsAt(next, 'locations').toSorted()
   const moves = zones.length > 0 && !sameJson(zones, cluster.locations?.toSorted())
   const inChannel = (textAt(next, 'releaseChannel.channel') ?? NO_CHANNEL) !== NO_CHANNEL

@@ -11,9 +11,11 @@ import type { Cloud } from '../model/cloud'
 import type { ChangeContext, QuotaNeed, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
 import { regionOf, type Place } from '../model/ref'
-import { autoscales, autoUpgrades, fields, PER_ZONE_LIMITS, strategyOf, TOTAL_LIMITS } from './fields'
+import { fields } from './fields'
 import { nodesIn } from './harm'
 import { METADATA_MODE, startingSize, upgradeSettingsOf } from './spec'
+import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './size-fields'
+import { autoUpgrades, strategyOf } from './upgrade-fields'
 
 function limitRules(spec: JsonObject, report: Report): void {
   const isUsed = (paths: string[]): boolean => paths.some((path) => numberAt(spec, path))

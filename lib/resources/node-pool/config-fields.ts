@@ -1,5 +1,5 @@
 import { flagAt } from '@/lib/common/paths'
-import { inSection, networkTag, REPLACE, scopesField, serviceAccount } from '../gke/declarations'
+import { hostMaintenanceFields, inSection, networkTag, REPLACE, scopesField, serviceAccount } from '../gke/declarations'
 import { suggestAccelerators, suggestImages, suggestMachineTypes } from '../gke/machines'
 import { DEFAULT_SCOPES } from '../gke/scopes'
 import { field, WITH_ITS_LIST } from '../model/builders'
@@ -125,6 +125,15 @@ const hardware: Field[] = [
     max: 32,
     change: REPLACE,
   }),
+  field.number({
+    path: 'config.ephemeralStorageConfig.localSsdCount',
+    label: 'Local SSDs for ephemeral storage',
+    help: 'They hold container images and emptyDir volumes in place of the boot disk. Uses the beta API.',
+    min: 0,
+    max: 32,
+    change: REPLACE,
+  }),
+  ...hostMaintenanceFields('config.hostMaintenancePolicy', REPLACE),
   field.text({
     path: 'config.minCpuPlatform',
     label: 'Minimum CPU platform',

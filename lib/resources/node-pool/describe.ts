@@ -1,6 +1,6 @@
 import type { JsonObject } from '@/lib/common/json'
 import { flagAt, numberAt, textAt } from '@/lib/common/paths'
-import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './fields'
+import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './size-fields'
 
 export interface Limits {
   /** Of the minimum and the maximum. */

@@ -1,8 +1,8 @@
 import type { JsonObject } from '@/lib/common/json'
 import { numberAt, textsAt } from '@/lib/common/paths'
 import { counted } from '@/lib/common/words'
-import { ROLLOUT, strategyOf } from './fields'
 import { startingSize, upgradeSettingsOf } from './spec'
+import { ROLLOUT, strategyOf } from './upgrade-fields'
 
 /** Google gives a regional cluster three zones unless they are named. */
 const DEFAULT_ZONE_COUNT = 3

@@ -40,7 +40,7 @@ export const nodePool: Kind = {
   slug: 'node-pools',
   about: 'A set of identical nodes in a Standard GKE cluster.',
   identity,
-  googleType: 'container_v1.NodePool',
+  googleType: 'container_v1beta1.NodePool',
   ignoredPaths: IGNORED_PATHS,
   enumPaths: ENUM_PATHS,
   sections,

@@ -8,7 +8,7 @@ import { statedAt } from '../gke/specs'
 import { matchesAlias } from '../gke/versions'
 import { isZero } from '../model/equality'
 import type { Report, ResolveContext } from '../model/kind'
-import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './fields'
+import { autoscales, PER_ZONE_LIMITS, TOTAL_LIMITS } from './size-fields'
 import { inLiveTerms, METADATA_MODE } from './spec'
 
 export interface Surroundings {

@@ -1,10 +1,13 @@
 import { asJson, isObject, type JsonObject } from '@/lib/common/json'
 import { flagAt, numberAt, objectAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
 import { isGkeMadeRange, type GkeCluster, type GkePool } from '../gke/api'
+import { BETA_POOL_PATHS } from '../gke/beta'
 import { nodesPerZone, type ZoneGroup } from '../gke/groups'
-import { inCurrentSpelling, withDefaults, withFlagsOff, withoutEmpty, type Mirror } from '../gke/specs'
+import { inCurrentSpelling, withDefaults, withFlagsOff, withoutEmpty, withoutIdle, type Mirror } from '../gke/specs'
+import { SILENT } from '../model/compare'
 import type { Report } from '../model/kind'
-import { fields, strategyOf } from './fields'
+import { fields } from './fields'
+import { strategyOf } from './upgrade-fields'
 
 export const POD_RANGE = 'networkConfig.podRange'
 export const POD_BLOCK = 'networkConfig.podIpv4CidrBlock'
@@ -15,6 +18,16 @@ const MANAGEMENT = ['management.autoUpgrade', 'management.autoRepair']
 const MIRRORS: Mirror[] = [
   { old: 'config.bootDisk.sizeGb', current: 'config.diskSizeGb', convert: Number },
   { old: 'config.bootDisk.diskType', current: 'config.diskType' },
+  {
+    old: 'config.workloadMetadataConfig.nodeMetadata',
+    current: METADATA_MODE,
+    convert: (value) => (value === 'GKE_METADATA_SERVER' ? 'GKE_METADATA' : 'GCE_METADATA'),
+  },
+  {
+    old: 'config.sandboxConfig.sandboxType',
+    current: 'config.sandboxConfig.type',
+    convert: (value) => String(value).toUpperCase(),
+  },
 ]
 
 /** Leaves out what a pool only inherits from its cluster or its version, so that its spec can make another pool. */
@@ -33,8 +46,8 @@ function withoutDerived(spec: JsonObject, cluster: GkeCluster | undefined): Json
 /** A pool that Google returned, in a manifest's terms. */
 export function poolSpec(pool: GkePool, cluster: GkeCluster, groups: readonly ZoneGroup[]): JsonObject {
   const { name, initialNodeCount, ...answer } = asJson(pool)
-  let spec = withoutDerived(without(answer, ...MIRRORS.map(({ old }) => old)), cluster)
-  spec = withFlagsOff(spec, INTEGRITY, ...MANAGEMENT)
+  let spec = withoutDerived(inCurrentSpelling(answer, MIRRORS, SILENT), cluster)
+  spec = withFlagsOff(withoutIdle(spec, BETA_POOL_PATHS), INTEGRITY, ...MANAGEMENT)
   if (pool.upgradeSettings && strategyOf(spec) === 'SURGE') {
     spec = withValue(spec, 'upgradeSettings.maxSurge', pool.upgradeSettings.maxSurge ?? 0)
   }

@@ -154,7 +154,7 @@ export function describe(value: Value): string {
   return type === 'object' || type === 'opaque' ? 'an object' : `a ${type}`
 }
 
-export function mismatch(expected: string, value: Value): HclError {
+function mismatch(expected: string, value: Value): HclError {
   return isOpaque(value) && !value.exists
     ? value.error
     : new HclError(`Expected ${expected}, but this is ${describe(value)}.`)
@@ -250,7 +250,7 @@ export function fromJson(json: Json | undefined, depth = 0): Value {
     : (json ?? null)
 }
 
-export function toJson(opaqueOrValue: Value): Json {
+function toJson(opaqueOrValue: Value): Json {
   const value = known(opaqueOrValue)
   if (isSequence(value)) return value.items.map(toJson)
   return isMapping(value) ? Object.fromEntries([...value.entries].map(([key, item]) => [key, toJson(item)])) : value

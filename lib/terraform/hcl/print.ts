@@ -15,7 +15,7 @@ export type Item =
   { name: string; value: Json } | { name: string; code: string } | { name: string; labels?: string[]; items: Item[] }
 
 /** A string that Terraform reads back as the same text, whatever it holds. */
-export function printString(text: string): string {
+function printString(text: string): string {
   const escaped = text.replace(/["\\\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|[$%]\{/gu, (found) => {
     if (found.endsWith('{')) return found.charAt(0) + found
     const code = (found.codePointAt(0) ?? 0).toString(16)

@@ -55,9 +55,9 @@ export interface BlockField extends Mapped {
   write?(value: JsonObject): JsonObject | undefined
 }
 
-/** An output is ignored with a warning; so is what GKE has retired. What is refused is a problem. */
+/** An output is ignored with a warning; so is what GKE has retired. */
 export interface Unmapped {
-  kind: 'output' | 'retired' | 'refused'
+  kind: 'output' | 'retired'
   reason: string
   /** It is not even evaluated. */
   secret?: boolean
@@ -118,10 +118,6 @@ export function unlessDefault(field: Argument, usual: Json): Argument {
 
 export function retired(reason: string): Unmapped {
   return { kind: 'retired', reason }
-}
-
-export function refused(reason: string): Unmapped {
-  return { kind: 'refused', reason }
 }
 
 /** The commonest blocks: one flag. */

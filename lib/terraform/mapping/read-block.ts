@@ -140,9 +140,7 @@ export class BlockReader {
   }
 
   private pass(field: Unmapped, content: Content, name: string, at: Source): void {
-    if (!field.secret && !isGiven(content, name)) return
-    if (field.kind === 'refused') this.diagnostics.problem(at, `Plumbline cannot set ${name}: ${field.reason}.`)
-    else this.diagnostics.warn(at, `${name} is left out: ${field.reason}.`)
+    if (field.secret || isGiven(content, name)) this.diagnostics.warn(at, `${name} is left out: ${field.reason}.`)
   }
 }
 

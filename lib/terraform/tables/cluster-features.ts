@@ -11,7 +11,6 @@ import {
   legacy,
   number,
   output,
-  refused,
   required,
   resets,
   retired,
@@ -22,10 +21,10 @@ import {
   type Unmapped,
 } from '../mapping/fields'
 import {
-  betaApiOnly,
   confidentialNodes,
   containerdConfig,
   imageType,
+  kernelModuleLoading,
   loggingVariant,
   readonlyPort,
   resourceManagerTags,
@@ -216,7 +215,7 @@ export const clusterFeatureFields: Fields = {
     resource_manager_tags: resourceManagerTags,
     network_tags: block({ tags: required(texts) }, { presenceMatters: true }),
     node_kubelet_config: block({ insecure_kubelet_readonly_port_enabled: readonlyPort }),
-    linux_node_config: refused("GKE's v1 API describes it as output only. Remove it, and Plumbline leaves it as it is"),
+    linux_node_config: block({ cgroup_mode: text, node_kernel_module_loading: kernelModuleLoading }),
   }),
   node_pool_defaults: block({
     node_config_defaults: block({
@@ -227,8 +226,8 @@ export const clusterFeatureFields: Fields = {
     }),
   }),
   pod_security_policy_config: retired('Kubernetes removed PodSecurityPolicy in version 1.25'),
-  cluster_telemetry: betaApiOnly,
-  protect_config: betaApiOnly,
-  tpu_config: betaApiOnly,
-  workload_alts_config: betaApiOnly,
+  cluster_telemetry: beta(block({ type: text })),
+  protect_config: beta(block({ workload_vulnerability_mode: text, workload_config: block({ audit_mode: text }) })),
+  tpu_config: beta(block({ enabled: required(bool), use_service_networking: bool, ipv4_cidr_block: output })),
+  workload_alts_config: beta(block({ enable_alts: required(bool) })),
 }

@@ -18,17 +18,13 @@ import {
   legacy,
   number,
   output,
-  refused,
   required,
   resets,
   text,
+  texts,
   type Fields,
 } from '../mapping/fields'
 import { networkPerformance, podOverprovision } from './node-pool'
-
-const addedLater = refused(
-  'GKE takes it only through a separate update of an existing cluster, which Plumbline does not send. Remove it, and Plumbline leaves it as it is',
-)
 
 const ipAllocationPolicy = block(
   {
@@ -40,8 +36,10 @@ const ipAllocationPolicy = block(
     auto_ipam_config: enabled,
     network_tier_config: block({ network_tier: text }),
     pod_cidr_overprovision_config: podOverprovision,
-    additional_ip_ranges_config: addedLater,
-    additional_pod_ranges_config: addedLater,
+    additional_ip_ranges_config: resets(
+      at('additionalIpRangesConfigs', blocks({ subnetwork: text, pod_ipv4_range_names: texts, status: text })),
+    ),
+    additional_pod_ranges_config: resets(block({ pod_range_names: texts })),
     use_ip_aliases: legacy(bool),
     create_subnetwork: legacy(bool),
     subnetwork_name: legacy(text),

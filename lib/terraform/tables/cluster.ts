@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '@/lib/common/json'
 import { flagAt, listAt, textAt, textsAt, valueAt, without, withValue } from '@/lib/common/paths'
-import { NODE_DEFAULTS, POD_BLOCK, VPC_NATIVE } from '@/lib/resources/cluster/paths'
+import { AUDIT_MODE, NODE_DEFAULTS, POD_BLOCK, VPC_NATIVE, VULNERABILITY_MODE } from '@/lib/resources/cluster/paths'
 import { inCurrentTerms } from '@/lib/resources/cluster/spec'
 import { isZero } from '@/lib/resources/model/equality'
 import { isZone } from '@/lib/resources/model/ref'
@@ -99,6 +99,18 @@ function hasIdleNodeDefaults(cluster: JsonObject): boolean {
   return account === 'default' && !flagAt(cluster, 'autoscaling.enableNodeAutoprovisioning')
 }
 
+/** `securityPostureConfig` succeeds `protectConfig`, and says the same without the beta provider. */
+const SUCCESSORS = [
+  { path: AUDIT_MODE, successor: 'securityPostureConfig.mode' },
+  { path: VULNERABILITY_MODE, successor: 'securityPostureConfig.vulnerabilityMode' },
+]
+
+function superseded(cluster: JsonObject): string[] {
+  return SUCCESSORS.filter(
+    ({ path, successor }) => textAt(cluster, path) === textAt(cluster, successor)?.replace('VULNERABILITY_', ''),
+  ).map(({ path }) => path)
+}
+
 function writeCluster(given: JsonObject): JsonObject {
   const cluster = inCurrentTerms(given)
   const isAutopilot = flagAt(cluster, 'autopilot.enabled')
@@ -109,6 +121,7 @@ function writeCluster(given: JsonObject): JsonObject {
     // Google reports each of these under an old and a new name, and refuses a request that holds both.
     ...(listAt(cluster, 'loggingConfig.componentConfig.enableComponents').length > 0 ? ['loggingService'] : []),
     ...(listAt(cluster, 'monitoringConfig.componentConfig.enableComponents').length > 0 ? ['monitoringService'] : []),
+    ...superseded(cluster),
     ...(isAutopilot ? DECIDED_BY_AUTOPILOT : hasIdleNodeDefaults(cluster) ? [NODE_DEFAULTS] : []),
   ]
   return {

@@ -15,19 +15,13 @@ import {
   map,
   number,
   output,
-  refused,
   required,
   resets,
   text,
   texts,
   type Argument,
   type Notes,
-  type Unmapped,
 } from '../mapping/fields'
-
-export const betaApiOnly: Unmapped = refused(
-  "only GKE's beta API has it, and Plumbline calls v1. Remove it, and Plumbline leaves it as it is",
-)
 
 /** The provider keeps the labels that Google adds out of its state. */
 export const labels: Argument = {
@@ -121,6 +115,8 @@ const kubeletConfig = block({
 
 const swapSize = block({ swap_size_gib: number, swap_size_percent: number })
 
+export const kernelModuleLoading = block({ policy: text })
+
 const linuxNodeConfig = block({
   cgroup_mode: text,
   sysctls: resets(map),
@@ -128,7 +124,7 @@ const linuxNodeConfig = block({
   transparent_hugepage_enabled: text,
   accurate_time_config: block({ enable_ptp_kvm_time_sync: bool }),
   hugepages_config: at('hugepages', block({ hugepage_size_1g: number, hugepage_size_2m: number })),
-  node_kernel_module_loading: block({ policy: text }),
+  node_kernel_module_loading: kernelModuleLoading,
   swap_config: block({
     enabled: bool,
     boot_disk_profile: swapSize,
@@ -222,8 +218,9 @@ export const nodeConfig = block(
     }),
     windows_node_config: block({ osversion: at('osVersion', text) }),
     workload_metadata_config: block({ mode: text, node_metadata: legacy(at('mode', { ...text, read: metadataMode })) }),
-    ephemeral_storage_config: betaApiOnly,
-    host_maintenance_policy: betaApiOnly,
+    ephemeral_storage_config: beta(block({ local_ssd_count: required(number) })),
+    // The stable provider takes this block too, but neither sends nor reads it.
+    host_maintenance_policy: beta(block({ maintenance_interval: text })),
     effective_taints: output,
   },
   {

@@ -17,7 +17,7 @@ import type { ChangeRule, Field, Lookup } from '../../model/field'
 import { LABEL_RULES, matching } from '../../model/schemas'
 import { fields as poolFields } from '../../node-pool/fields'
 import { channelInWords } from '../describe'
-import { CHANNEL, NODE_DEFAULTS } from '../paths'
+import { AUTO_LINUX_CONFIG, CHANNEL, NODE_DEFAULTS } from '../paths'
 
 export const isStandard = (spec: JsonObject): boolean => !isAutopilot(spec)
 
@@ -194,6 +194,12 @@ const autopilotNodes: Field[] = [
     check: networkTag,
     shownWhen: isAutopilot,
     change: { by: 'call', call: 'autoTags' },
+  }),
+  field.group({
+    path: AUTO_LINUX_CONFIG,
+    label: 'Linux settings of provisioned nodes',
+    help: 'For the nodes that Google makes, such as their cgroupMode.',
+    change: { by: 'call', call: 'settings' },
   }),
 ]
 

@@ -2,6 +2,8 @@ import type { Field } from '../../model/field'
 import type { Kind } from '../../model/kind'
 import { accessFields } from './access'
 import { basicFields } from './basics'
+import { betaFields } from './beta'
+import { dnsFields } from './dns'
 import { featureFields } from './features'
 import { maintenanceFields } from './maintenance'
 import { networkFields } from './networking'
@@ -16,12 +18,15 @@ export const sections: Kind['sections'] = {
   addons: { label: 'Add-ons', advanced: true },
   observability: { label: 'Logging and monitoring', advanced: true },
   maintenance: { label: 'Maintenance', advanced: true },
+  beta: { label: 'Beta features', help: "These are sent through GKE's beta API.", advanced: true },
 }
 
 export const fields: Field[] = [
   ...basicFields,
   ...networkFields,
+  ...dnsFields,
   ...accessFields,
   ...featureFields,
   ...maintenanceFields,
+  ...betaFields,
 ]

@@ -1,16 +1,16 @@
 import type { JsonObject } from '@/lib/common/json'
-import { textAt, valueAt } from '@/lib/common/paths'
+import { valueAt } from '@/lib/common/paths'
 import { isAutopilot } from '../../gke/api'
 import { checkRange, rangeSatisfies } from '../../gke/cidr'
 import { HIDDEN, inSection, leftToGoogle, REPLACE } from '../../gke/declarations'
-import { field } from '../../model/builders'
-import type { ChangeQuestion, ChangeRule, Field } from '../../model/field'
-import { matching } from '../../model/schemas'
+import { field, WITH_ITS_LIST } from '../../model/builders'
+import type { Field } from '../../model/field'
+import { lastSegment } from '../../model/ref'
 import { checkNetworkName, networkName, subnetworkName, suggestNetworks, suggestSubnetworks } from '../networks'
 import {
-  ADDITIVE_DOMAIN,
+  ADDED_POD_RANGES,
+  ADDED_SUBNETWORKS,
   DATAPATH,
-  DNS,
   POD_BLOCK,
   POD_RANGE,
   SERVICE_BLOCK,
@@ -20,6 +20,8 @@ import {
 import { isStandard } from './basics'
 
 export const isVpcNative = (spec: JsonObject): boolean => valueAt(spec, VPC_NATIVE) !== false
+
+const whenVpcNative = { holds: isVpcNative, otherwise: 'only applies to a VPC-native cluster.' }
 
 function range(path: string, label: string, help: string, rest: Partial<Field> = {}): Field {
   return field.text({
@@ -38,7 +40,7 @@ function secondaryRange(path: string, label: string): Field {
     path,
     label,
     help: 'A secondary range that the subnetwork already has, in place of a new one.',
-    onlyWhen: { holds: isVpcNative, otherwise: 'only applies to a VPC-native cluster.' },
+    onlyWhen: whenVpcNative,
     change: REPLACE,
   })
 }
@@ -78,6 +80,51 @@ const network: Field[] = [
   range(SERVICE_BLOCK, 'Service range', 'Like 10.12.0.0/20, or only a size. Unset: a range that Google manages.'),
   secondaryRange(POD_RANGE, 'Existing pod range'),
   secondaryRange(SERVICE_RANGE, 'Existing service range'),
+  field.list({
+    path: ADDED_POD_RANGES,
+    label: 'More pod ranges',
+    help: 'Further secondary ranges of the subnetwork, from which new pools take addresses.',
+    onlyWhen: { ...whenVpcNative, otherwise: 'only apply to a VPC-native cluster.' },
+    change: { by: 'call', call: 'podRanges' },
+  }),
+  field.rows({
+    path: ADDED_SUBNETWORKS,
+    label: 'More subnetworks',
+    help: 'Further subnetworks of the network, from which new pools take addresses for nodes and pods.',
+    itemLabel: 'subnetwork',
+    columns: [
+      field.text({
+        path: 'subnetwork',
+        label: 'Subnetwork',
+        help: "In the cluster's region, by name or URL.",
+        required: true,
+        check: checkNetworkName('regions/[^/]+/subnetworks'),
+        spelling: lastSegment,
+        suggest: suggestSubnetworks,
+        change: WITH_ITS_LIST,
+      }),
+      field.list({
+        path: 'podIpv4RangeNames',
+        label: 'Pod ranges',
+        help: 'Names of its secondary ranges.',
+        change: WITH_ITS_LIST,
+      }),
+      field.choice({
+        path: 'status',
+        label: 'Status',
+        help: 'A draining subnetwork gets no new pools.',
+        options: [
+          { value: 'ACTIVE', label: 'Active' },
+          { value: 'DRAINING', label: 'Draining' },
+        ],
+        alsoAccepts: ['STATUS_UNSPECIFIED'],
+        serverDefault: 'ACTIVE',
+        change: WITH_ITS_LIST,
+      }),
+    ],
+    onlyWhen: { ...whenVpcNative, otherwise: 'only apply to a VPC-native cluster.' },
+    change: { by: 'call', call: 'subnetworks' },
+  }),
   field.choice({
     path: 'ipAllocationPolicy.stackType',
     label: 'IP versions',
@@ -146,91 +193,4 @@ const network: Field[] = [
   }),
 ]
 
-/** Only Cloud DNS has a scope, and Autopilot always uses it. */
-export function dnsScopeOf(spec: JsonObject): string | undefined {
-  const usesCloudDns = isAutopilot(spec) || textAt(spec, `${DNS}.clusterDns`) === 'CLOUD_DNS'
-  return usesCloudDns ? (textAt(spec, `${DNS}.clusterDnsScope`) ?? 'CLUSTER_SCOPE') : undefined
-}
-
-const setDns = { by: 'call', call: 'dns' } as const
-
-/** Autopilot's DNS is set at creation or never. On Standard, a scope is fixed once set, and VPC scope can't be left. */
-function dnsRule({ live, target }: ChangeQuestion): ChangeRule {
-  const [from, to] = [dnsScopeOf(live), dnsScopeOf(target)]
-  if (isAutopilot(live) || (from !== to && (from === 'VPC_SCOPE' || (from && to)))) return REPLACE
-  return from === to
-    ? setDns
-    : {
-        ...setDns,
-        warning: 'Running nodes keep their present resolver until you recreate them, as a node upgrade does.',
-      }
-}
-
-function additiveRule(question: ChangeQuestion): ChangeRule {
-  if (isAutopilot(question.live)) return REPLACE
-  const warning =
-    "Google documents that a domain, once set, can't be changed to another, yet takes the call. The read-back will tell."
-  return question.before && question.after ? { ...setDns, warning } : setDns
-}
-
-const filledInOnAutopilot: Field['satisfiedBy'] = (_live, wanted, target) =>
-  isAutopilot(target) && (!wanted || wanted === 'PLATFORM_DEFAULT')
-
-const domain = matching(
-  /^(([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\.)*[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$/,
-  'must be a domain name in lower case, like gke.example.internal.',
-)
-
-const dns: Field[] = [
-  field.choice({
-    path: `${DNS}.clusterDns`,
-    label: 'DNS provider',
-    help: 'What resolves the names of services.',
-    options: [
-      { value: 'PLATFORM_DEFAULT', label: "GKE's default" },
-      { value: 'KUBE_DNS', label: 'kube-dns' },
-      { value: 'CLOUD_DNS', label: 'Cloud DNS' },
-    ],
-    alsoAccepts: ['PROVIDER_UNSPECIFIED'],
-    serverDefault: 'PLATFORM_DEFAULT',
-    shownWhen: isStandard,
-    satisfiedBy: filledInOnAutopilot,
-    change: dnsRule,
-  }),
-  field.choice({
-    path: `${DNS}.clusterDnsScope`,
-    label: 'DNS scope',
-    help: 'Where the names resolve. Fixed once Cloud DNS is in use.',
-    options: [
-      { value: 'CLUSTER_SCOPE', label: 'In the cluster' },
-      { value: 'VPC_SCOPE', label: 'In the whole VPC' },
-    ],
-    alsoAccepts: ['DNS_SCOPE_UNSPECIFIED'],
-    serverDefault: 'CLUSTER_SCOPE',
-    shownWhen: (spec) => isStandard(spec) && dnsScopeOf(spec) !== undefined,
-    change: dnsRule,
-  }),
-  field.text({
-    path: `${DNS}.clusterDnsDomain`,
-    label: 'Cluster domain',
-    help: "The suffix of services' names. With VPC scope it must be unique in the VPC.",
-    serverDefault: 'cluster.local',
-    check: domain,
-    shownWhen: (spec) => isStandard(spec) && dnsScopeOf(spec) !== undefined,
-    change: dnsRule,
-  }),
-  field.text({
-    path: ADDITIVE_DOMAIN,
-    label: 'Additive VPC scope domain',
-    help: 'Makes headless services resolvable in the whole VPC under this domain. On Autopilot it is fixed at creation.',
-    check: domain,
-    onlyWhen: {
-      holds: (spec) => dnsScopeOf(spec) === 'CLUSTER_SCOPE',
-      otherwise:
-        'needs Cloud DNS with cluster scope. Set clusterDns to CLOUD_DNS and clusterDnsScope to CLUSTER_SCOPE.',
-    },
-    change: additiveRule,
-  }),
-]
-
-export const networkFields: Field[] = [...inSection('network', network), ...inSection('dns', dns)]
+export const networkFields: Field[] = inSection('network', network)
