@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
 import { expect, test } from './support'
+import { tabTo } from './support/keyboard'
 import { apply, applyAndVerify, expectAccessible, pick, settledPreview } from './support/pages'
 
 const policy = (project: string, name: string, spec: object = {}) => ({
@@ -104,8 +105,15 @@ test('a search is kept in the URL, and its results are edited with one plan', as
   await expect(page).toHaveURL(/q=gold/)
   await page.getByRole('link', { name: 'Name', exact: true }).click()
   await expect(page.getByRole('table').getByRole('link', { name: /gold|silver/ })).toHaveText(['gold-b', 'gold-a'])
-  await page.getByLabel('Select all on this page').check()
-  await page.getByRole('button', { name: 'Edit together' }).click()
+  await page.getByLabel('Select all on this page').focus()
+  for (const key of ['ArrowDown', 'Space', 'ArrowDown', 'Space']) await page.keyboard.press(key)
+  await expect(page.getByText('2 resources selected')).toBeVisible()
+  await page.keyboard.press('Enter')
+  await tabTo(page.getByRole('button', { name: 'Edit together' }), 3)
+  await page.keyboard.press('Enter')
+  // The arrow keys go through the fields without leaving any behind.
+  await page.getByLabel('Field to change').press('ArrowDown')
+  await page.keyboard.press('ArrowDown')
   await page.getByLabel('Field to change').selectOption('snapshotSchedulePolicy.snapshotProperties.labels')
   await page.getByRole('dialog').getByRole('button', { name: /^Add/ }).click()
   await page.getByRole('dialog').getByRole('textbox').first().fill('tier')
@@ -219,6 +227,35 @@ test('the home page leads a newcomer to a first change, and shows what others ha
   await page.goto(`/?project=${project}`)
   await expect(region(page, 'Snapshot coverage')).toContainText('100%')
   await expect(region(page, 'Make your first change')).toBeHidden()
+})
+
+test("the home page's count of failed runs leads to just those runs", async ({ page, project, cloud, api }) => {
+  for (const name of ['mended', 'broken']) {
+    await cloud.arrange({ kind: 'failed-operation', project, count: 1 })
+    await api.finish(await api.start(await api.plan(policy(project, name))))
+  }
+  await api.given(policy(project, 'mended'))
+  await page.goto(`/?project=${project}`)
+  await page.getByRole('link', { name: /^Failed runs 1/ }).click()
+  const runs = page.getByRole('table', { name: 'Runs' }).getByRole('link')
+  await expect(runs).toHaveText([/broken/])
+  await page.getByRole('link', { name: 'Show the others too' }).click()
+  await expect(runs).toHaveText([/broken/, /mended/])
+})
+
+test('what could not be read is not shown as all clear', async ({ page, project, cloud }) => {
+  await cloud.arrange({ kind: 'api-disabled', project, service: 'container.googleapis.com' })
+  for (const path of ['/', '/findings', '/clusters']) {
+    await page.goto(`${path}?project=${project}`)
+    await expect(page.getByText('Nothing in what could be read'), path).toBeVisible()
+  }
+  await page.getByText('The Kubernetes Engine API is off').click()
+  await expect(page.getByRole('code')).toHaveText(
+    `gcloud services enable container.googleapis.com --project ${project}`,
+  )
+  await expectAccessible(page)
+  await page.goto(`/node-groups?project=${project}`)
+  await expect(page.getByText('No node groups were found')).toBeVisible()
 })
 
 test.describe('in Tokyo', () => {

@@ -1,28 +1,66 @@
 import { routes } from '@/lib/common/routes'
-import { KINDS } from '@/lib/resources/registry'
 import { expect, test } from './support'
-import { expectAccessible, settledPreview } from './support/pages'
+import { tabTo } from './support/keyboard'
+import { expectAccessible, PHONE } from './support/pages'
 
-for (const kind of KINDS) {
-  test(`the pages of a ${kind.label.toLowerCase()} are accessible and fit a phone`, async ({ page, api }) => {
-    const { items } = await api.call('GET', `/resources?project=acme-prod&kind=${kind.name}`)
-    const pages = [
-      routes.list(kind, { project: 'acme-prod' }),
-      routes.resource(items[0].id),
-      routes.create(kind),
-      routes.edit(items[0].id),
-    ]
-    await page.setViewportSize({ width: 375, height: 740 })
-    for (const [index, url] of pages.entries()) {
-      await page.goto(url)
-      await expect(page.getByRole('heading', { level: 1 })).toBeVisible()
-      if (index >= 2) await settledPreview(page)
-      await expectAccessible(page)
-      expect(await page.evaluate(() => document.documentElement.scrollWidth), url).toBe(375)
-    }
-    await expect(await settledPreview(page)).toContainText('Only what you touch is sent')
+test('the palette gives the focus back, or to the page that it opens', async ({ page }) => {
+  await page.goto(routes.list({ slug: 'node-groups' }, { project: 'acme-prod' }))
+  const search = page.getByRole('searchbox')
+  await tabTo(page.getByRole('link', { name: 'Skip to content' }), 1)
+  await page.keyboard.press('Enter')
+  await tabTo(search, 3)
+  await expect(async () => {
+    await page.keyboard.press('Control+k')
+    await expect(page.getByRole('dialog')).toBeVisible({ timeout: 3000 })
+  }).toPass()
+  await page.keyboard.press('Escape')
+  await expect(search).toBeFocused()
+
+  await page.keyboard.press('Control+k')
+  await page.keyboard.type('findings')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('heading', { name: 'Findings' })).toBeVisible()
+  await expect(page.getByRole('main')).toBeFocused()
+
+  const dismissed = page.getByRole('link', { name: 'Dismissed' })
+  await tabTo(dismissed, 3)
+  await page.keyboard.press('Enter')
+  await expect(dismissed).toHaveAttribute('aria-current')
+  await expect(dismissed).toBeFocused()
+})
+
+test('the palette puts the very name first', async ({ page }) => {
+  await page.goto(routes.activity())
+  await page.getByRole('button', { name: 'Search' }).click()
+  await page.keyboard.type('edit payments')
+  await expect(page.getByRole('option')).toContainText(['Edit payments', 'Edit c2-payments'])
+})
+
+test.describe('on a touch screen', () => {
+  test.use({ hasTouch: true, viewport: PHONE })
+
+  test('a tap on a disabled button says why it is', async ({ page }) => {
+    await page.goto(routes.emulator())
+    await expect(async () => {
+      await page.getByRole('button', { name: 'Edit it' }).tap({ force: true })
+      await expect(page.getByRole('tooltip')).toHaveText('Choose a resource first.', { timeout: 2000 })
+    }).toPass()
   })
-}
+})
+
+test('the whole sidebar fits a small laptop, and unfolds on a phone', async ({ page }) => {
+  const last = page.getByRole('navigation', { name: 'Main' }).getByRole('link').last()
+  await page.setViewportSize({ width: 1280, height: 800 })
+  await page.goto(routes.activity())
+  await expect(last).toBeInViewport({ ratio: 1 })
+
+  await page.setViewportSize(PHONE)
+  await page.getByRole('button', { name: 'Menu' }).click()
+  await expectAccessible(page)
+  await last.click()
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Emulator')
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden()
+})
 
 test('a typed project is kept from page to page, and the theme across a reload', async ({ page }) => {
   await page.goto(routes.activity())

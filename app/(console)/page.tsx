@@ -2,6 +2,7 @@ import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { NextDays, ViewerZone } from '@/components/calendar/week'
 import { ButtonLink } from '@/components/ui/button'
+import { Notice } from '@/components/ui/notice'
 import { Page, PageHeader } from '@/components/ui/page'
 import { Panel } from '@/components/ui/panel'
 import { routes } from '@/lib/common/routes'
@@ -11,7 +12,7 @@ import { listRuns } from '@/lib/services/runs'
 import { attempt } from '../_lib/attempt'
 import { param, type SearchParams } from '../_lib/search-params'
 import { requireSession } from '../_lib/session'
-import { CacheAge, Gaps, PATIENCE } from './_fleet/freshness'
+import { CacheAge, Gaps, isWhole, PATIENCE } from './_fleet/freshness'
 import { CapacityChart, PatchChart, SnapshotChart, VersionChart } from './_home/charts'
 import { FirstChange } from './_home/first-change'
 import { InFlight, LatestRuns } from './_home/in-flight'
@@ -25,6 +26,7 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
   const { value: overview, failure } = await attempt(getOverview(runtime, actor, { project, ...PATIENCE }))
   if (failure) return <FailedPage title="Home" failure={failure} />
   const { items: latest } = await listRuns(runtime, actor, { project, pageSize: 6 })
+  const isNewcomer = latest.length === 0 && runtime.settings.target.type === 'emulator' && overview.pending.length === 0
   const view = { overview, project }
   const scope = (
     <>
@@ -43,7 +45,13 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
     <Page>
       <PageHeader title="Home" description={scope} actions={<CacheAge readAt={overview.readAt} project={project} />} />
       <Gaps {...overview} />
-      {latest.length === 0 && runtime.settings.target.type === 'emulator' && <FirstChange {...view} />}
+      {overview.projects === 0 && isWhole(overview) && (
+        <Notice title="No project is in view">
+          Type a project’s id into the project switcher. If yours should be listed, ask an admin for access, or run{' '}
+          <code>plumbline doctor</code> on the server.
+        </Notice>
+      )}
+      {isNewcomer && <FirstChange {...view} />}
       <Tiles {...view} />
       <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
         <NeedsAttention {...view} />

@@ -16,7 +16,7 @@ export function EntryLine({ entry, when }: { entry: CalendarEntry; when: string 
           className={clsx('mt-1.5 size-2 shrink-0 rounded-xs', collisions.length > 0 ? 'bg-danger' : colourOf(source))}
         />
         <div className="min-w-0">
-          <span className="text-muted">{title}</span>{' '}
+          <span className="text-muted">{source === 'freezes' ? `${title}, in` : title}</span>{' '}
           {subjects.map(({ id, name }, index) => (
             <Fragment key={id ?? name}>
               {index > 0 && ', '}

@@ -42,6 +42,8 @@ export function SelectionBar({ selection, query, total, hasMore, edit }: Selecti
   const isMixed = refs.some(({ kind }) => kind !== first.kind)
   return (
     <section
+      id="selection"
+      tabIndex={-1}
       aria-label="Selection"
       className="sticky bottom-4 z-20 mx-auto flex flex-wrap items-center justify-center gap-2 rounded-xl border bg-surface py-2 pr-2 pl-4 shadow-float"
     >

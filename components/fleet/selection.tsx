@@ -1,7 +1,7 @@
 'use client'
 
 import dynamic from 'next/dynamic'
-import { createContext, use, useState, type ReactNode } from 'react'
+import { createContext, use, useState, type KeyboardEvent, type ReactNode } from 'react'
 import { Checkbox } from '../ui/input'
 import type { SelectionBarProps } from './selection-bar'
 
@@ -33,6 +33,20 @@ export function SelectionProvider({
   )
 }
 
+/** Tab would stop at every link of a long list, so the arrows go from row to row and Enter goes to the bar. */
+function moveFocus(event: KeyboardEvent<HTMLInputElement>): void {
+  const boxes = [...(event.currentTarget.closest('table')?.querySelectorAll('input') ?? [])]
+  const at = boxes.indexOf(event.currentTarget)
+  const targets: Partial<Record<string, HTMLElement | null>> = {
+    ArrowDown: boxes[at + 1],
+    ArrowUp: boxes[at - 1],
+    Enter: document.getElementById('selection'),
+  }
+  const target = targets[event.key]
+  if (target) event.preventDefault()
+  target?.focus()
+}
+
 export function SelectRows({ ids, label }: { ids: string[]; label: string }): ReactNode {
   const selection = use(SelectionContext)
   const count = ids.filter((id) => selection.ids.has(id)).length
@@ -42,6 +56,7 @@ export function SelectRows({ ids, label }: { ids: string[]; label: string }): Re
       className="align-middle"
       checked={count > 0 && count === ids.length}
       ref={(box) => void (box && (box.indeterminate = count > 0 && count < ids.length))}
+      onKeyDown={moveFocus}
       onChange={({ target }) => selection.set(ids, target.checked)}
     />
   )

@@ -27,6 +27,8 @@ export function useDraft<Values extends object>(initial: Values): [Values, (part
   function edit(part: Partial<Values>): void {
     const edited = { ...values, ...part }
     setValues(edited)
+    // First, so that an older draft can't come back if this one doesn't fit.
+    dropDraft(key)
     if (key) inTab((storage) => storage.setItem(key, JSON.stringify(edited)))
   }
   return [values, edit]

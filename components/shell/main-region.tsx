@@ -2,12 +2,14 @@
 
 import { usePathname } from 'next/navigation'
 import { useEffect, useRef, type ReactNode } from 'react'
+import { useFocusRescue } from '../hooks/use-focus-rescue'
 
 /** Takes the focus on arrival at another page, so that the keyboard goes on from there and not from the sidebar. */
 export function MainRegion({ children }: { children: ReactNode }): ReactNode {
   const pathname = usePathname()
   const main = useRef<HTMLElement>(null)
   const shown = useRef(pathname)
+  useFocusRescue(main)
   useEffect(() => {
     if (shown.current === pathname) return
     shown.current = pathname

@@ -21,6 +21,14 @@ import { useProject } from './use-project'
 
 const TYPING_PAUSE_MS = 120
 
+/** The very name, then names that start with the text, then those that hold it, then the rest. */
+function bestFirst(items: ResourceItem[], text: string): ResourceItem[] {
+  const wanted = text.toLowerCase()
+  const score = ({ name }: ResourceItem): number =>
+    [name === wanted, name.startsWith(wanted), name.includes(wanted)].filter(Boolean).length
+  return items.toSorted((a, b) => score(b) - score(a))
+}
+
 export function PaletteSearch({ pages, close }: { pages: NavItem[]; close(): void }): ReactNode {
   const [router, project] = [useRouter(), useProject()]
   const { actions, readOnlyReason, kinds } = useConsole()
@@ -29,12 +37,12 @@ export function PaletteSearch({ pages, close }: { pages: NavItem[]; close(): voi
   const { verb, search } = parseTyped(typed)
   const q = useDebounced(search, TYPING_PAUSE_MS)
   const isSearching = search !== '' || verb !== undefined
-  const found = useApi<ResourcePage>(withQuery('/resources', { q, pageSize: verb ? '100' : '8' }), {
+  const found = useApi<ResourcePage>(withQuery('/resources', { q, pageSize: '100' }), {
     enabled: isSearching,
     placeholderData: keepPreviousData,
   })
   const isCurrent = !isSearching || (q === search && !found.isPlaceholderData && !found.isPending)
-  const items = (isSearching && found.data?.items) || []
+  const items = bestFirst((isSearching && found.data?.items) || [], q)
 
   const matching = (commands: PaletteCommand[]): PaletteCommand[] =>
     commands.filter(({ label }) =>
@@ -54,7 +62,7 @@ export function PaletteSearch({ pages, close }: { pages: NavItem[]; close(): voi
     'Go to': matching(pages.map(({ label, icon, href }) => ({ label, icon, href: withQuery(href, { project }) }))),
     Resources: verb
       ? []
-      : items.map((item) => ({
+      : items.slice(0, 8).map((item) => ({
           label: item.name,
           icon: iconOf(item),
           hint: placeOf(item),
@@ -124,7 +132,7 @@ export function PaletteSearch({ pages, close }: { pages: NavItem[]; close(): voi
               >
                 {command.icon}
                 <span className="min-w-0 wrap-anywhere">{command.label}</span>{' '}
-                <span className="ml-auto truncate text-xs text-muted">{command.hint}</span>
+                <span className="flex-1 truncate text-right text-xs text-muted">{command.hint}</span>
               </Command.Item>
             ))}
           </Command.Group>

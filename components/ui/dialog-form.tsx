@@ -1,6 +1,6 @@
 'use client'
 
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type ReactNode } from 'react'
 import type { Failure } from '@/lib/common/outcome'
 import { Button, type ButtonLook } from './button'
 import { DialogActions } from './dialog'
@@ -41,8 +41,13 @@ export function DialogForm({
   children,
 }: DialogFormProps): ReactNode {
   const isShown = fields.flatMap((key) => problemsWith(failure, key)).length === failure?.problems?.length
+  const form = useRef<HTMLFormElement>(null)
+  useEffect(() => {
+    if (failure) form.current?.querySelector<HTMLElement>('[aria-invalid]')?.focus()
+  }, [failure])
   return (
     <form
+      ref={form}
       noValidate
       className="flex flex-col gap-4"
       onSubmit={(event) => {

@@ -25,7 +25,9 @@ export function Dialog({ title, description, trigger, open, onOpenChange, wide, 
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       {trigger && <Radix.Trigger asChild>{trigger}</Radix.Trigger>}
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim p-4 sm:pt-[12vh]">
+        <Radix.Overlay
+          className={clsx('fixed inset-0 z-40 overflow-y-auto bg-scrim p-4', wide ? 'sm:pt-[5vh]' : 'sm:pt-[12vh]')}
+        >
           <Radix.Content
             ref={content}
             {...focusReturn}

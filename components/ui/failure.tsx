@@ -1,3 +1,4 @@
+import clsx from 'clsx'
 import type { ReactNode } from 'react'
 import type { ErrorCode } from '@/lib/common/errors'
 import type { Failure } from '@/lib/common/outcome'
@@ -24,8 +25,12 @@ function whereabouts({ file, line, resource, path }: Problem): string {
 
 /** Problems or warnings, each with where it is. */
 export function ProblemList({ problems }: { problems: readonly Problem[] }): ReactNode {
+  const scrolls = problems.length > 4
   return (
-    <ul className="flex max-h-80 flex-col gap-1.5 overflow-y-auto" tabIndex={problems.length > 4 ? 0 : undefined}>
+    <ul
+      className={clsx('flex flex-col gap-1.5', scrolls && 'max-h-80 overflow-y-auto')}
+      tabIndex={scrolls ? 0 : undefined}
+    >
       {problems.slice(0, MOST_LISTED).map((problem, index) => (
         <li key={index}>
           <Message text={problem.message} />

@@ -1,14 +1,18 @@
 'use client'
 
 import { Tooltip as Radix } from 'radix-ui'
-import type { ReactElement, ReactNode } from 'react'
+import { useState, type ReactElement, type ReactNode } from 'react'
 
 /** Shows `text` on hover and focus. The child stays mounted, and keeps its focus, when the text comes and goes. */
 export function Tooltip({ text, children }: { text?: ReactNode; children: ReactElement }): ReactNode {
+  const [open, setOpen] = useState(false)
   return (
     <Radix.Provider delayDuration={200}>
-      <Radix.Root>
-        <Radix.Trigger asChild>{children}</Radix.Trigger>
+      <Radix.Root open={open} onOpenChange={setOpen}>
+        {/* A phone has no hover, so a press that the child refuses shows it too. */}
+        <Radix.Trigger asChild onClick={(event) => event.defaultPrevented && setOpen(true)}>
+          {children}
+        </Radix.Trigger>
         {text && (
           <Radix.Content
             sideOffset={6}

@@ -67,7 +67,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   signInAs: async ({ browser, server }, use) => {
     const opened: { page: Page; errors: string[] }[] = []
     await use(async (role, url = server.url) => {
-      // axe needs a context that it can open further pages in.
+      // axe refuses a page that has no context of its own.
       const page = await (await browser.newContext({ storageState: SIGNED_OUT, baseURL: url })).newPage()
       opened.push({ page, errors: errorsOf(page) })
       await page.goto('/sign-in')

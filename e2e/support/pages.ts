@@ -1,6 +1,8 @@
 import AxeBuilder from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
 
+export const PHONE = { width: 375, height: 740 }
+
 export function previewOf(page: Page): Locator {
   return page.getByRole('region', { name: 'Preview' })
 }
@@ -42,9 +44,19 @@ export async function expectAccessible(page: Page): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     // Reduced motion, so that no colour is measured in the middle of a transition.
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
-    const axe = new AxeBuilder({ page })
+    // There are no frames, so legacy mode loses nothing. It and the one result type halve the time.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] })
     const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-    expect(found, `${page.url()} in ${colorScheme}`).toEqual([])
+    expect.soft(found, `${page.url()} in ${colorScheme}, ${page.viewportSize()?.width} px wide`).toEqual([])
   }
+}
+
+/** The page as a whole must not scroll sideways. A table or a block of code may. */
+export async function expectNoOverflow(page: Page): Promise<void> {
+  const { scrollWidth, clientWidth } = await page.evaluate(() => {
+    const root = document.documentElement
+    return { scrollWidth: root.scrollWidth, clientWidth: root.clientWidth }
+  })
+  expect.soft(scrollWidth, `The width of ${page.url()}`).toBe(clientWidth)
 }

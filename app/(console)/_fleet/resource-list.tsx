@@ -20,7 +20,7 @@ import { requireSession } from '../../_lib/session'
 import { FailedPage } from '../_lib/failed-page'
 import { kindIcon } from '../_shell/navigation'
 import { bulkEditAction } from './actions'
-import { CacheAge, Gaps, PATIENCE } from './freshness'
+import { CacheAge, Gaps, IfAllRead, PATIENCE } from './freshness'
 import { ResourceTable } from './resource-table'
 
 const FILTERS = ['kind', 'q', 'location', 'status', 'drifted']
@@ -80,19 +80,23 @@ export async function ResourceList({ kind, searchParams, action }: ResourceListP
 
   const href = (changed: typeof inUrl): string => (kind ? routes.list(kind, changed) : routes.resources(changed))
   const [one, many] = kind ? [kind.label.toLowerCase(), kind.plural.toLowerCase()] : ['resource', 'resources']
-  const empty = FILTERS.some((name) => inUrl[name]) ? (
+  const isNarrowed = FILTERS.some((name) => inUrl[name])
+  const noMatch = (
     <EmptyState
       icon={<SearchX />}
       title={`No ${many} match`}
       actions={<ButtonLink href={href({ project })}>Clear the search and filters</ButtonLink>}
     />
-  ) : (
-    <EmptyState
-      icon={kind ? kindIcon(kind) : <Boxes />}
-      title={`No ${many} were found${project ? ` in ${project}` : ''}`}
-    >
-      Those made elsewhere appear here too, with no import.
-    </EmptyState>
+  )
+  const none = (
+    <IfAllRead freshness={page}>
+      <EmptyState
+        icon={kind ? kindIcon(kind) : <Boxes />}
+        title={`No ${many} were found${project ? ` in ${project}` : ''}`}
+      >
+        Those made elsewhere appear here too, with no import.
+      </EmptyState>
+    </IfAllRead>
   )
   const actions = (
     <>
@@ -129,8 +133,10 @@ export async function ResourceList({ kind, searchParams, action }: ResourceListP
                 sort={sort}
                 hrefSortedBy={(by) => href({ ...inUrl, sort: by })}
               />
+            ) : isNarrowed ? (
+              noMatch
             ) : (
-              empty
+              none
             )}
           </Card>
           <div className="flex items-center justify-between gap-4">

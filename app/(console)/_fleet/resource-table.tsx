@@ -37,7 +37,11 @@ function columnsOf(kind: Kind | undefined, showsProject: boolean): Column[] {
       className: '',
       cell: ({ health, status }) => <Status state={health} word={status} />,
     },
-    !kind && { label: 'Kind', sort: 'kind', cell: (item) => kindNamed(item.kind).label },
+    !kind && {
+      label: 'Kind',
+      sort: 'kind',
+      cell: (item) => `${kindNamed(item.kind).label}${item.parent ? ` of ${item.parent}` : ''}`,
+    },
     showsProject && { label: 'Project', sort: 'project', cell: (item) => item.project },
     scope !== 'project' && { label: LOCATION_LABELS[scope], sort: 'location', cell: (item) => item.location },
     parent && { label: kindNamed(parent.kind).label, cell: (item) => item.parent },

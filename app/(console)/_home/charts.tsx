@@ -12,6 +12,7 @@ import type { Standing } from '@/lib/inventory/figures'
 import { JOB_HISTORY_DAYS } from '@/lib/inventory/sync/parts'
 import { NO_CHANNEL } from '@/lib/resources/gke/versions'
 import { kindNamed } from '@/lib/resources/registry'
+import { isWhole } from '../_fleet/freshness'
 import type { HomeView } from './view'
 
 const NEARLY_FULL = 0.85
@@ -39,14 +40,23 @@ function Headline({ figure, href, children }: { figure: string; href: string; ch
   )
 }
 
-function Chart({ title, empty, children }: { title: string; empty: string | false; children: ReactNode }): ReactNode {
-  return <Panel title={title}>{empty ? <p className="text-muted">{empty}</p> : children}</Panel>
+interface ChartProps extends Pick<HomeView, 'overview'> {
+  title: string
+  /** What to say in its place, if there is nothing to draw. */
+  empty: string | false
+  children: ReactNode
 }
 
-export function CapacityChart({ overview: { figures }, project }: HomeView): ReactNode {
+function Chart({ overview, title, empty, children }: ChartProps): ReactNode {
+  const none = <p className="text-muted">{isWhole(overview) ? empty : 'Nothing in what has been read.'}</p>
+  return <Panel title={title}>{empty ? none : children}</Panel>
+}
+
+export function CapacityChart({ overview, project }: HomeView): ReactNode {
+  const { figures } = overview
   const { groups, nodes, cpus, usedCpus } = figures.capacity
   return (
-    <Chart title="Sole-tenant capacity" empty={groups === 0 && 'There are no node groups.'}>
+    <Chart overview={overview} title="Sole-tenant capacity" empty={groups === 0 && 'There are no node groups.'}>
       <Headline figure={percent(usedCpus, cpus)} href={routes.list(kindNamed('NodeGroup'), { project })}>
         of {number(cpus)} vCPUs on {counted(nodes, 'node')} are used
       </Headline>
@@ -65,13 +75,14 @@ export function CapacityChart({ overview: { figures }, project }: HomeView): Rea
   )
 }
 
-export function VersionChart({ overview: { figures }, project }: HomeView): ReactNode {
+export function VersionChart({ overview, project }: HomeView): ReactNode {
+  const { figures } = overview
   const { versions } = figures
   const count = (counts: typeof versions): number => counts.reduce((sum, { clusters }) => sum + clusters, 0)
   const [all, current] = [count(versions), count(versions.filter(({ standing }) => standing === 'current'))]
   const clusters = (q?: string): string => routes.list(kindNamed('Cluster'), { project, q })
   return (
-    <Chart title="Cluster versions" empty={all === 0 && 'There are no clusters.'}>
+    <Chart overview={overview} title="Cluster versions" empty={all === 0 && 'There are no clusters.'}>
       <Headline figure={`${number(current)} of ${number(all)}`} href={clusters()}>
         are on their channel's default, or newer
       </Headline>
@@ -111,12 +122,13 @@ function Key({ colour, href, children }: { colour: string; href: string; childre
   )
 }
 
-export function PatchChart({ overview: { patching }, project }: HomeView): ReactNode {
-  const { jobs, failedJobs, patched, failed } = patching
+export function PatchChart({ overview, project }: HomeView): ReactNode {
+  const { jobs, failedJobs, patched, failed } = overview.patching
   const tallest = Math.max(1, ...jobs.items.map(({ total }) => total))
   const [all, failures] = [routes.patchJobs({ project }), routes.patchJobs({ project, failed: 'true' })]
   return (
     <Chart
+      overview={overview}
       title="Patch results"
       empty={jobs.count === 0 && `No patch job has run in the last ${JOB_HISTORY_DAYS} days.`}
     >
@@ -158,11 +170,12 @@ export function PatchChart({ overview: { patching }, project }: HomeView): React
   )
 }
 
-export function SnapshotChart({ overview: { figures }, project }: HomeView): ReactNode {
+export function SnapshotChart({ overview, project }: HomeView): ReactNode {
+  const { figures } = overview
   const { covered, uncovered, coveredGb, uncoveredGb } = figures.disks
   const [withLink, withoutLink] = [routes.disks({ project, covered: 'true' }), routes.disks({ project })]
   return (
-    <Chart title="Snapshot coverage" empty={covered + uncovered === 0 && 'There are no disks.'}>
+    <Chart overview={overview} title="Snapshot coverage" empty={covered + uncovered === 0 && 'There are no disks.'}>
       <Headline figure={percent(covered, covered + uncovered)} href={withLink}>
         of {counted(covered + uncovered, 'disk')} have a schedule
       </Headline>

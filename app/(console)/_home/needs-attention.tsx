@@ -15,6 +15,7 @@ import { counted, listed } from '@/lib/common/words'
 import { kindNamed } from '@/lib/resources/registry'
 import type { ResourceItem } from '@/lib/services/resource-list'
 import { FixButton } from '../_fleet/finding-row'
+import { IfAllRead } from '../_fleet/freshness'
 import type { HomeView } from './view'
 
 const MOST_RULES = 6
@@ -32,14 +33,17 @@ function whereabouts({ kind, project }: ResourceItem): string {
 }
 
 /** Failed runs, then what Google reports as broken, then drift, then findings by rule. */
-export function NeedsAttention({ overview: { failedRuns, failing, drifted, findings }, project }: HomeView): ReactNode {
+export function NeedsAttention({ overview, project }: HomeView): ReactNode {
+  const { failedRuns, failing, drifted, findings } = overview
   const unshown = findings.slice(MOST_RULES).reduce((sum, { count }) => sum + count, 0)
   return (
     <Panel title="Needs attention" flush>
       {failedRuns.count + failing.count + drifted.count + findings.length === 0 && (
-        <EmptyState icon={<CircleCheck className="text-ok" />} title="Nothing needs attention">
-          No failed run, no drift and no open finding.
-        </EmptyState>
+        <IfAllRead freshness={overview}>
+          <EmptyState icon={<CircleCheck className="text-ok" />} title="Nothing needs attention">
+            No failed run, no drift and no open finding.
+          </EmptyState>
+        </IfAllRead>
       )}
       <Rows>
         {failedRuns.items.map(({ id, title, actor, createdAt, error }) => (
@@ -49,7 +53,7 @@ export function NeedsAttention({ overview: { failedRuns, failing, drifted, findi
             title={`Failed: ${title}`}
             aside={
               <>
-                {actor} <RelativeTime at={createdAt} />
+                {actor} · <RelativeTime at={createdAt} />
               </>
             }
             actions={open(routes.run(id), 'Open the run')}

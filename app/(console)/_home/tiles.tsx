@@ -45,7 +45,7 @@ export function Tiles({
         count={failedRuns.count}
         note="not yet put right"
         tone="danger"
-        href={routes.activity({ project, status: 'failed' })}
+        href={routes.activity({ project, status: 'failed', unresolved: 'true' })}
       />
       <Tile
         label="Drifted resources"

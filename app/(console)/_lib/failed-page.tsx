@@ -11,7 +11,7 @@ import type { Failure } from '@/lib/common/outcome'
 /** In place of what couldn't be read. */
 export function ReadFailure({ failure }: { failure: Failure }): ReactNode {
   if (failure.code !== 'not_found') {
-    const mayPass = failure.code !== 'forbidden' && failure.code !== 'invalid'
+    const mayPass = !['forbidden', 'invalid', 'bad_request'].includes(failure.code)
     return <FailureNotice failure={failure} actions={mayPass && <RefreshButton>Try again</RefreshButton>} />
   }
   return (

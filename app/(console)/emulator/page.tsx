@@ -53,7 +53,7 @@ export default async function EmulatorPage({
           />
           <Panel
             title="A VM that can’t be patched"
-            description="A patch job meets it when it starts. Those in waiting are listed for the chosen project."
+            description="A patch job meets it when it starts. Choose a project to see its own."
           >
             <PatchFaultForm project={project} />
             {project && patchFaults.length > 0 && <PatchFaultList project={project} faults={patchFaults} />}
@@ -65,7 +65,7 @@ export default async function EmulatorPage({
         <div className="flex min-w-0 flex-col gap-5">
           <Panel
             title="A colleague’s edit"
-            description="Changes one setting outside Plumbline. That is drift, and a preview that involves the setting goes stale."
+            description="Changes one setting outside Plumbline. A preview of it goes stale, and if Plumbline set it, that is drift."
           >
             <ColleagueForm project={project} />
           </Panel>

@@ -18,7 +18,7 @@ import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
 import { requireSession } from '../../_lib/session'
 import { FindingRow } from '../_fleet/finding-row'
-import { CacheAge, Gaps, PATIENCE } from '../_fleet/freshness'
+import { CacheAge, Gaps, IfAllRead, PATIENCE } from '../_fleet/freshness'
 import { FailedPage } from '../_lib/failed-page'
 import { readOnlyReason } from '../_lib/read-only'
 
@@ -47,6 +47,17 @@ export default async function FindingsPage({
     { label: 'Open', href: routes.findings({ project }), current: !dismissed },
     { label: 'Dismissed', href: routes.findings({ project, dismissed: 'true' }), current: Boolean(dismissed) },
   ]
+  const none = dismissed ? (
+    <EmptyState icon={<CircleCheck />} title="Nothing has been dismissed">
+      A dismissed finding is kept here with its reason.
+    </EmptyState>
+  ) : (
+    <IfAllRead freshness={page}>
+      <EmptyState icon={<CircleCheck className="text-ok" />} title="No open findings">
+        Every reading checks backups, patching, schedules, capacity and versions.
+      </EmptyState>
+    </IfAllRead>
+  )
   return (
     <Page>
       <PageHeader
@@ -56,59 +67,55 @@ export default async function FindingsPage({
       />
       <Gaps {...page} />
       <LinkTabs label="State" tabs={tabs} />
-      <div className="grid items-start gap-5 lg:grid-cols-[16rem_minmax(0,1fr)]">
-        <nav aria-label="Rules" className="flex gap-px max-lg:overflow-x-auto lg:sticky lg:top-4 lg:flex-col">
-          {choices.map(({ value, label, count }) => (
-            <Link
-              key={label}
-              href={routes.findings({ project, dismissed, rule: value })}
-              prefetch={false}
-              aria-current={value === rule ? 'true' : undefined}
-              className="nav-item justify-between"
-            >
-              {label}{' '}
-              <span className="text-xs font-normal text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
-              <LinkProgress />
-            </Link>
-          ))}
-        </nav>
-        <div className="flex min-w-0 flex-col gap-4">
-          {page.items.length === 0 && (
-            <Card>
-              <EmptyState icon={<CircleCheck />} title={dismissed ? 'Nothing has been dismissed' : 'No open findings'}>
-                {dismissed
-                  ? 'A dismissed finding is kept here with its reason.'
-                  : 'Every sync checks backups, patching, schedules, capacity and versions.'}
-              </EmptyState>
-            </Card>
-          )}
-          {groupBy(page.items, (finding) => finding.rule).map(
-            ([first, ...others]) =>
-              first && (
-                <Panel key={first.rule} title={FINDING_TITLES[first.rule]} flush>
-                  <Rows>
-                    {[first, ...others].map((finding) => (
-                      <FindingRow
-                        key={finding.id}
-                        finding={finding}
-                        title={<ResourceLink id={finding.resource} />}
-                        aside={[finding.project, /\/(?:zones|regions|locations)\/([^/]+)/.exec(finding.resource)?.[1]]
-                          .filter(Boolean)
-                          .join(' · ')}
-                        readOnlyReason={readOnlyReason(actor)}
-                      />
-                    ))}
-                  </Rows>
-                </Panel>
-              ),
-          )}
-          <Pager
-            hrefOf={(token) => routes.findings({ project, rule, dismissed, pageToken: token })}
-            pageToken={pageToken}
-            nextPageToken={page.nextPageToken}
-          />
+      {page.items.length === 0 && page.counts.length === 0 ? (
+        <Card>{none}</Card>
+      ) : (
+        <div className="grid items-start gap-5 lg:grid-cols-[16rem_minmax(0,1fr)]">
+          <nav aria-label="Rules" className="flex gap-px max-lg:overflow-x-auto lg:sticky lg:top-4 lg:flex-col">
+            {choices.map(({ value, label, count }) => (
+              <Link
+                key={label}
+                href={routes.findings({ project, dismissed, rule: value })}
+                prefetch={false}
+                aria-current={value === rule ? 'true' : undefined}
+                className="nav-item justify-between"
+              >
+                {label}{' '}
+                <span className="text-xs font-normal text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
+                <LinkProgress />
+              </Link>
+            ))}
+          </nav>
+          <div className="flex min-w-0 flex-col gap-4">
+            {page.items.length === 0 && <Card>{none}</Card>}
+            {groupBy(page.items, (finding) => finding.rule).map(
+              ([first, ...others]) =>
+                first && (
+                  <Panel key={first.rule} title={FINDING_TITLES[first.rule]} flush>
+                    <Rows>
+                      {[first, ...others].map((finding) => (
+                        <FindingRow
+                          key={finding.id}
+                          finding={finding}
+                          title={<ResourceLink id={finding.resource} />}
+                          aside={[finding.project, /\/(?:zones|regions|locations)\/([^/]+)/.exec(finding.resource)?.[1]]
+                            .filter(Boolean)
+                            .join(' · ')}
+                          readOnlyReason={readOnlyReason(actor)}
+                        />
+                      ))}
+                    </Rows>
+                  </Panel>
+                ),
+            )}
+            <Pager
+              hrefOf={(token) => routes.findings({ project, rule, dismissed, pageToken: token })}
+              pageToken={pageToken}
+              nextPageToken={page.nextPageToken}
+            />
+          </div>
         </div>
-      </div>
+      )}
     </Page>
   )
 }

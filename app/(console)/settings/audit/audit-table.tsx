@@ -9,7 +9,7 @@ import { routes } from '@/lib/common/routes'
 
 function Target({ entry: { target, detail } }: { entry: AuditEntry }): ReactNode {
   const [, collection, id] = /^(plans|runs)\/([-\w]+)$/.exec(target) ?? []
-  if (!id) return target
+  if (!id) return <span title={target}>{textAt(detail, 'name') ?? target}</span>
   return (
     <Link href={collection === 'plans' ? routes.plan(id) : routes.run(id)} prefetch={false} className="link-quiet">
       {textAt(detail, 'title') ?? target}

@@ -6,6 +6,7 @@ import { Page, PageHeader } from '@/components/ui/page'
 import { Pager } from '@/components/ui/pager'
 import { Card } from '@/components/ui/panel'
 import { routes, withQuery } from '@/lib/common/routes'
+import { DAY } from '@/lib/common/time'
 import { listAudit } from '@/lib/services/audit'
 import { attempt } from '../../../_lib/attempt'
 import { param, type SearchParams } from '../../../_lib/search-params'
@@ -17,11 +18,9 @@ import { VerifyButton } from './verify-button'
 
 export const metadata: Metadata = { title: 'Audit' }
 
-const DAY_MS = 86_400_000
-
 function startOf(day: string | undefined, daysLater: number = 0): Date | undefined {
   const start = Date.parse(`${day}T00:00:00Z`)
-  return Number.isNaN(start) ? undefined : new Date(start + daysLater * DAY_MS)
+  return Number.isNaN(start) ? undefined : new Date(start + daysLater * DAY)
 }
 
 export default async function AuditPage({ searchParams }: { searchParams: Promise<SearchParams> }): Promise<ReactNode> {

@@ -10,10 +10,10 @@ import { DialogForm, problemsWith } from '@/components/ui/dialog-form'
 import { FormField } from '@/components/ui/form-field'
 import { Input, Select } from '@/components/ui/input'
 import { Notice } from '@/components/ui/notice'
+import { DAY } from '@/lib/common/time'
 import { createTokenAction } from './actions'
 
 const LIFETIMES_IN_DAYS = [7, 30, 90, 365]
-const DAY_MS = 86_400_000
 
 interface TokenProps {
   /** The other members that a token may be made for. */
@@ -38,7 +38,7 @@ function TokenForm({ others }: TokenProps): ReactNode {
   const [token, setToken] = useState<string>()
 
   function create(): void {
-    const expiresAt = days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : undefined
+    const expiresAt = days ? new Date(Date.now() + Number(days) * DAY).toISOString() : undefined
     run(() => createTokenAction({ name, member, expiresAt }), setToken)
   }
 
