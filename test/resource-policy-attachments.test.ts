@@ -239,3 +239,14 @@ describe("from a policy's page", () => {
     })
   })
 })
+
+test("a run lists the project's disks no more often for more policies that name no attachments", async () => {
+  const listsWhileApplying = async (names: string[]) => {
+    const plan = await app.plan(names.map((name) => policyIn(compute.id, DAILY_SNAPSHOTS, name)))
+    await app.cloud.call('DELETE', '/emulator/v1/requests')
+    await app.apply(plan)
+    const { items } = await app.cloud.get(`/emulator/v1/requests?only=reads&project=${compute.id}`)
+    return items.filter(({ path }: { path: string }) => /aggregated\/(disks|instances)/.test(path)).length
+  }
+  expect(await listsWhileApplying(['a', 'b', 'c', 'd'])).toBe(await listsWhileApplying(['alone']))
+})

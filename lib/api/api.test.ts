@@ -176,3 +176,11 @@ test('the OpenAPI document has every route, and every reference in it resolves',
   const defined = Object.keys(document.components.schemas).map((name) => `#/components/schemas/${name}`)
   expect(defined).toEqual(expect.arrayContaining(references))
 })
+
+test.each([
+  ['GET', '/audit?from=0000-01-01T00:00:00Z', undefined, 422],
+  ['POST', '/tokens', { name: 'for ever', expiresAt: '9999-12-31T23:59:59-08:00' }, 422],
+  ['GET', '/patch-jobs?project=some-project&pageToken=made-up', undefined, 400],
+])("%s %s with %j is the caller's mistake, not the server's or Google's", async (method, path, body, status) => {
+  expect((await app.api(method, path, body)).status).toBe(status)
+})

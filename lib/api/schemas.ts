@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { storableTime } from '@/lib/common/check-input'
 import { DISRUPTIONS } from '@/lib/common/plan'
 
 export const instant = z.string().meta({ format: 'date-time' })
@@ -6,9 +7,7 @@ const anyObject = z.looseObject({})
 
 export const flag = z.stringbool({ truthy: ['true', '1'], falsy: ['false', '0'], error: 'Use true or false.' })
 
-export const time = z.iso
-  .datetime({ offset: true, error: 'Use a time like 2027-03-01T00:00:00Z.' })
-  .transform((text) => new Date(text))
+export const time = storableTime.transform((text) => new Date(text))
 
 export const paging = {
   pageSize: z.coerce.number('Use a whole number.').int('Use a whole number.').min(1, 'Use 1 or more.').optional(),

@@ -5,6 +5,14 @@ import { listed } from './words'
 
 const MOST_PROBLEMS = 100
 
+/** The text of an instant, in the years that the database can hold. */
+export const storableTime = z.iso
+  .datetime({ offset: true, error: 'Use a time like 2027-03-01T00:00:00Z.' })
+  .refine((text) => {
+    const year = new Date(text).getUTCFullYear()
+    return !(year < 1 || year > 9999)
+  }, 'Use a time in the years 1 to 9999.')
+
 /** The value as the schema gives it, or a refusal that names each wrong field. */
 export function checkInput<Value>(schema: z.ZodType<Value>, input: unknown): Value {
   const result = schema.safeParse(input)

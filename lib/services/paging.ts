@@ -11,11 +11,13 @@ export function pageSizeOf({ pageSize = PAGE_SIZE.usual }: Paging): number {
   return Math.min(Math.max(Math.trunc(pageSize) || PAGE_SIZE.usual, 1), PAGE_SIZE.most)
 }
 
+export function badPageToken(): AppError {
+  return new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
+}
+
 /** For a list whose page token is a position. */
 export function numberFromToken({ pageToken }: Paging): number | undefined {
-  if (pageToken && !/^\d{1,9}$/.test(pageToken)) {
-    throw new AppError('bad_request', 'pageToken must be the nextPageToken of an earlier page.')
-  }
+  if (pageToken && !/^\d{1,9}$/.test(pageToken)) throw badPageToken()
   return pageToken ? Number(pageToken) : undefined
 }
 

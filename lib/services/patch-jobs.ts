@@ -2,6 +2,7 @@ import type { Actor } from '@/lib/common/actor'
 import { AppError } from '@/lib/common/errors'
 import { google } from '@/lib/common/google'
 import { quoted } from '@/lib/common/words'
+import { isGoogleError } from '@/lib/gcp/errors'
 import { projectFault } from '@/lib/resources/manifest/address'
 import type { LiveResource } from '@/lib/resources/model/kind'
 import { forecastDeployment, type PatchForecast } from '@/lib/resources/patch-deployment/forecast'
@@ -16,6 +17,7 @@ import {
 import type { Runtime } from '@/lib/runtime'
 import { requireAccess, requireProject } from './access'
 import { cloudFor } from './cloud'
+import { badPageToken } from './paging'
 
 export interface JobQuery {
   project: string
@@ -48,9 +50,14 @@ export async function listPatchJobs(
   const items: JobSummary[] = []
   let nextPageToken = pageToken
   for (let read = 0; read < MOST_GOOGLE_PAGES; read++) {
-    const page = await cloud.get(
-      patchJobs.list({ parent: `projects/${project}`, pageSize: GOOGLE_PAGE_SIZE, pageToken: nextPageToken }),
-    )
+    const request = patchJobs.list({
+      parent: `projects/${project}`,
+      pageSize: GOOGLE_PAGE_SIZE,
+      pageToken: nextPageToken,
+    })
+    const page = await cloud.get(request).catch((error: unknown) => {
+      throw read === 0 && pageToken && isGoogleError(error) && error.httpStatus === 400 ? badPageToken() : error
+    })
     const jobs = (page?.patchJobs ?? []).filter((job) => !deployment || deploymentNameOf(job) === deployment)
     items.push(...jobs.map((job) => summarizeJob(project, job)))
     nextPageToken = page?.nextPageToken ?? undefined

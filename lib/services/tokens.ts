@@ -5,7 +5,7 @@ import { hasRole } from '@/lib/auth/authorize'
 import { currentMember } from '@/lib/auth/membership'
 import { hashSecret } from '@/lib/auth/secrets'
 import type { Actor } from '@/lib/common/actor'
-import { checkInput } from '@/lib/common/check-input'
+import { checkInput, storableTime } from '@/lib/common/check-input'
 import { AppError, invalid } from '@/lib/common/errors'
 import { quoted } from '@/lib/common/words'
 import { recordAudit } from '@/lib/governance/audit'
@@ -34,8 +34,7 @@ const NAME_IT = 'Name the token after what will use it.'
 export const tokenRequestSchema = z.strictObject({
   name: z.string(NAME_IT).trim().min(1, NAME_IT).max(100, 'Use at most 100 characters.'),
   member: z.string().trim().toLowerCase().optional().describe('Whom it acts as. Only an admin may name someone else.'),
-  expiresAt: z.iso
-    .datetime({ offset: true, error: 'Give a time like 2030-01-01T00:00:00Z.' })
+  expiresAt: storableTime
     .refine((time) => !(Date.parse(time) <= Date.now()), 'Choose a time in the future.')
     .optional()
     .describe('Unset: when the token in use expires, or never.'),
