@@ -180,6 +180,9 @@ test('get lists resources, and shows one as a manifest that changes nothing', as
   const { stdout: content } = await plumbline(`get NodeGroup hosts --project ${project}`)
   await app.expectSettled({ files: [{ name: 'shown.yaml', content }] })
   expect((await plumbline(`get NodeGroup host --project ${project}`)).code).toBe(1)
+  expect((await plumbline(`export --kind node-groups --project ${project}`)).stdout.match(/^kind: .*/gm)).toEqual([
+    'kind: NodeGroup',
+  ])
 })
 
 test('doctor fails while something cannot be read, and prints the fix', async () => {
@@ -196,7 +199,7 @@ test.each([
   { command: 'plan', says: /with -f/ },
   { command: 'plan -f - --var env', says: /NAME=VALUE/ },
   { command: 'apply some-plan --project other', says: /stored plan/ },
-  { command: 'get teapots', says: /kind/ },
+  { command: 'get tea-pots', says: /no kind "tea-pots"/ },
   { command: 'export --format xml', says: /yaml, json, terraform/ },
   { command: 'serve --port 70000', says: /0 to 65535/ },
   { command: 'serve', env: { DATABASE_URL: 'sqlite://' }, says: /DATABASE_URL must/ },

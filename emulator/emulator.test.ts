@@ -85,6 +85,13 @@ describe('the state file', () => {
     })
   })
 
+  test('holds an arranged patch fault as soon as that is answered', async () => {
+    const stateFile = temporaryFile()
+    const emulator = await start({ stateFile })
+    await emulator.call('POST', '/emulator/v1/projects/kept/patchFaults', { instance: 'web-1' })
+    expect(readFileSync(stateFile, 'utf8')).toContain('web-1')
+  })
+
   test('is not seeded twice, and a torn last line is ignored', async () => {
     const options = { stateFile: temporaryFile(), demo: true }
     const policy = `${REGION}/resourcePolicies/weekly-archive`

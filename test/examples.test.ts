@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import Ajv from 'ajv'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { readManifestFiles } from '@/lib/resources/manifest/read-files'
-import { KINDS } from '@/lib/resources/registry'
+import { findKind, KINDS } from '@/lib/resources/registry'
 import { manifestSchema } from '@/scripts/manifest-schema'
 import { startConsole } from './support/console'
 
@@ -18,6 +18,15 @@ afterAll(() => app.close())
 
 test('there is an example of every kind', () => {
   expect(new Set(manifestsOf(examples).map(({ kind }) => kind))).toEqual(new Set(KINDS.map(({ name }) => name)))
+})
+
+test('there is an example of every type of resource policy', () => {
+  const types = findKind('ResourcePolicy')
+    .fields.map(({ path }) => path.split('.')[0])
+    .filter((key) => key.endsWith('Policy'))
+  const policies = manifestsOf(examples).filter(({ kind }) => kind === 'ResourcePolicy')
+  const shown = policies.flatMap(({ spec }) => Object.keys(spec)).filter((key) => key.endsWith('Policy'))
+  expect(new Set(shown)).toEqual(new Set(types))
 })
 
 test.each(examples)('$name fits the JSON Schema, applies to the demo fleet and settles', async (file) => {

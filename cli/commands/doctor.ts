@@ -9,6 +9,8 @@ export interface DoctorFlags {
 
 const COLOURS = { ok: 'green', warning: 'yellow', failed: 'red' } as const
 const INDENT = ' '.repeat(11)
+/** The space before a sentence that holds a command: the advice that follows Google's own words. */
+const BEFORE_ADVICE = /(?<=\.) (?=[A-Z][^.`]*`)/
 
 /** The console does the checking, because its credentials are the ones that count. */
 export async function doctor({ project, json }: DoctorFlags): Promise<void> {
@@ -36,7 +38,7 @@ function formatDiagnosis({ target, items }: Diagnosis, c: Colours): string {
 
 function formatCheckup({ subject, status, message, fixes }: Checkup, c: Colours): string[] {
   return [
-    `  ${c[COLOURS[status]](status.padEnd(8))} ${printableLines(`${subject}: ${message}`, INDENT)}`,
+    `  ${c[COLOURS[status]](status.padEnd(8))} ${printableLines(`${subject}: ${message.replace(BEFORE_ADVICE, '\n')}`, INDENT)}`,
     ...fixes.map((fix) => INDENT + c.cyan(printable(fix))),
   ]
 }

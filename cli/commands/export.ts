@@ -1,5 +1,6 @@
 import { requestText } from '../client/api'
 import { printableLines } from '../output/terminal'
+import { withKind } from './kind-spelling'
 
 export interface ExportFlags {
   project?: string
@@ -8,7 +9,9 @@ export interface ExportFlags {
 }
 
 export async function exportResources({ project, kind, format }: ExportFlags): Promise<void> {
-  const text = await requestText('GET', '/export', { query: { project, kind, format } })
+  const text = await withKind(kind, (spelt) =>
+    requestText('GET', '/export', { query: { project, kind: spelt, format } }),
+  )
   // A file gets the server's exact text.
   process.stdout.write(process.stdout.isTTY ? printableLines(text, '') : text)
 }

@@ -6,6 +6,7 @@ import type { ResourceItem, ResourcePage } from '@/lib/services/resource-list'
 import { requestJson } from '../client/api'
 import { formatWarnings } from '../output/problems'
 import { colours, lines, printableLines, printJson, table } from '../output/terminal'
+import { withKind } from './kind-spelling'
 
 export interface GetFlags {
   project?: string
@@ -18,12 +19,12 @@ const PAGE_SIZE = '500'
 export async function get(kind: string | undefined, name: string | undefined, flags: GetFlags): Promise<void> {
   const last = name ?? kind
   if (last?.includes('projects/')) return show(last, flags)
-  const page = await listAll(kind, name, flags)
+  const page = await withKind(kind, (spelt) => listAll(spelt, name, flags))
   if (name === undefined && flags.json) return printJson(page)
   process.stderr.write(lines(formatWarnings(page.warnings, colours(process.stderr))))
   if (name !== undefined) return show(theOneNamed(name, page), flags)
   if (page.items.length > 0) process.stdout.write(formatList(page.items))
-  else process.stderr.write('No resources found.\n')
+  else process.stderr.write(`No resources found${page.warnings.length > 0 ? ' in what could be read' : ''}.\n`)
 }
 
 async function listAll(
@@ -31,7 +32,7 @@ async function listAll(
   q: string | undefined,
   { project, cached }: GetFlags,
 ): Promise<ResourcePage> {
-  const query = { project, kind: kind && singular(kind), q, pageSize: PAGE_SIZE }
+  const query = { project, kind, q, sort: 'kind', pageSize: PAGE_SIZE }
   const read = (rest: Record<string, string>): Promise<ResourcePage> =>
     requestJson('GET', '/resources', { query: { ...query, ...rest } })
   const { nextPageToken, ...all } = await read(cached ? {} : { refresh: 'true' })
@@ -41,11 +42,6 @@ async function listAll(
     pageToken = page.nextPageToken
   }
   return all
-}
-
-/** `node-groups` and `resourcePolicies` name kinds too. */
-function singular(kind: string): string {
-  return kind.replace(/[-_]/g, '').replace(/ies$/i, 'y').replace(/s$/i, '')
 }
 
 function theOneNamed(name: string, { items }: ResourcePage): string {

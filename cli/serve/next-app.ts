@@ -1,15 +1,38 @@
 import { fileURLToPath } from 'node:url'
 import type { App } from './front-door'
 
-/** Loads the built pages and routes. Next runs `instrumentation.ts` on the way, which starts the runtime. */
+/** `npm run dev` runs this file as it is. Otherwise it is part of a bundle directly in `dist`. */
+const IS_SOURCE = import.meta.url.endsWith('.ts')
+
+/** Loads the pages and routes. Next runs `instrumentation.ts` on the way, which starts the runtime. */
 export async function loadApp(ownUrl: string): Promise<App> {
-  // All of the CLI's bundles are directly in `dist`.
-  const dir = fileURLToPath(new URL('..', import.meta.url))
+  const dir = fileURLToPath(new URL(IS_SOURCE ? '../..' : '..', import.meta.url))
   process.chdir(dir)
-  // The last is where Next reaches this server itself; `next start` sets it likewise.
-  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1', __NEXT_PRIVATE_ORIGIN: ownUrl })
+  Object.assign(process.env, {
+    NODE_ENV: IS_SOURCE ? 'development' : 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    // Where Next reaches this server itself; `next start` sets it likewise.
+    __NEXT_PRIVATE_ORIGIN: ownUrl,
+  })
   const { default: next } = await import('next')
-  const app = next({ dir, dev: false, quiet: true, hostname: 'localhost', port: Number(new URL(ownUrl).port || 80) })
+  const { hostname, port } = new URL(ownUrl)
+  const app = next({
+    dir,
+    dev: IS_SOURCE,
+    quiet: !IS_SOURCE,
+    // Next opens its socket for reloading only to pages of this host and of localhost.
+    hostname: IS_SOURCE ? hostname : 'localhost',
+    port: Number(port || 80),
+  })
   await app.prepare()
-  return app.getRequestHandler()
+  return IS_SOURCE ? allowingEval(app.getRequestHandler()) : app.getRequestHandler()
+}
+
+/** In development React and Next evaluate code, to reload modules and to show the server's stack traces. */
+function allowingEval(app: App): App {
+  return (request, response) => {
+    const policy = String(response.getHeader('content-security-policy'))
+    response.setHeader('content-security-policy', policy.replace('script-src', "$& 'unsafe-eval'"))
+    return app(request, response)
+  }
 }

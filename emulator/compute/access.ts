@@ -5,9 +5,10 @@ import { find, lastSegment, listIn, scopeOf, stored } from './store'
 
 // What the other APIs may know of Compute.
 
+export { addressAt, overlap } from './addresses'
 export { findMachineType } from './catalog/machine-types'
 export { putInstanceGroupManager, removeInstanceGroupManager } from './instance-groups'
-export { addressAt, overlap, putSubnetwork, removeSubnetwork } from './networks'
+export { putSubnetwork, removeSubnetwork } from './networks'
 
 export interface VirtualMachine {
   name: string

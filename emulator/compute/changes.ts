@@ -1,5 +1,6 @@
 import type { Context, OperationFate } from '../core/api'
 import { ApiError } from '../core/errors'
+import { snakeCase } from '../core/spelling'
 import { defineTask } from '../core/task'
 import { operationsOf, presentOperation, recordOperation, type Operation, type OperationFailure } from './operations'
 import { invalid, notFound } from './refusals'
@@ -108,7 +109,7 @@ function requestIdOf({ query }: ComputeCall): string | undefined {
 }
 
 function failureOf({ reason, message, httpCode }: ApiError): OperationFailure {
-  return { code: OPERATION_CODES.get(reason) ?? reason.replace(/[A-Z]/g, '_$&').toUpperCase(), message, httpCode }
+  return { code: OPERATION_CODES.get(reason) ?? snakeCase(reason).toUpperCase(), message, httpCode }
 }
 
 const ARRANGED_HTTP_CODES = new Map([

@@ -1,17 +1,10 @@
 import fc from 'fast-check'
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { ComputeProject, REGION, ZONE } from '@/test/support/compute'
-import { TestEmulator, type Json } from '@/test/support/emulator'
+import { computeForFile } from '@/test/support/compute-for-file'
+import type { Json } from '@/test/support/emulator'
 
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start()
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { emulator, project } = await computeForFile()
 
 const namesIn = (items: Json[] = []): string[] => items.map(({ name }) => name)
 

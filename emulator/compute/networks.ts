@@ -1,9 +1,9 @@
-import ipaddr from 'ipaddr.js'
 import { z } from 'zod'
 import type { Context } from '../core/api'
 import { int32 } from '../core/body'
 import { fingerprintOf, numericId } from '../core/ids'
 import { defineSlice, type Project } from '../core/project'
+import { addressAt, overlap } from './addresses'
 import { defineDelete, defineInsert } from './changes'
 import { INSTANCES } from './collections'
 import { commonFields, ignored, keptAsSent, resourceName, unlessEmpty } from './fields'
@@ -128,23 +128,6 @@ function customSubnetworks(project: Project, network: Network): Subnetwork[] {
 
 function rangesOf({ ipCidrRange, secondaryIpRanges = [] }: Subnetwork): string[] {
   return [ipCidrRange, ...secondaryIpRanges.map((secondary) => secondary.ipCidrRange)]
-}
-
-export function overlap(a: string, b: string): boolean {
-  const [[first, firstBits], [second, secondBits]] = [ipaddr.IPv4.parseCIDR(a), ipaddr.IPv4.parseCIDR(b)]
-  return first.match(second, Math.min(firstBits, secondBits))
-}
-
-export function addressAt(cidr: string, offset: number): string {
-  const bytes = Buffer.from(ipaddr.IPv4.networkAddressFromCIDR(cidr).octets)
-  bytes.writeUInt32BE((bytes.readUInt32BE() + offset) % 2 ** 32)
-  return bytes.join('.')
-}
-
-/** A free address after the gateway's. */
-export function addressIn({ ipCidrRange }: Subnetwork, taken: Set<string | undefined>): string {
-  for (let offset = 2 + taken.size; ; offset++)
-    if (!taken.has(addressAt(ipCidrRange, offset))) return addressAt(ipCidrRange, offset)
 }
 
 /** Where a network interface lands: its subnetwork, or the automatic one of its network. */

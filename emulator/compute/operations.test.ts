@@ -1,18 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
-import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
-import { ManualClock, TestEmulator } from '@/test/support/emulator'
+import { expect, test } from 'vitest'
+import { DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
+import { computeForFile } from '@/test/support/compute-for-file'
+import { ManualClock } from '@/test/support/emulator'
 
 const clock = new ManualClock()
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start({ clock, operationMs: 1000 })
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { emulator, project } = await computeForFile({ clock, operationMs: 1000 })
 
 const POLICIES = `${REGION}/resourcePolicies`
 const POLICY = `${POLICIES}/policy`

@@ -1,17 +1,10 @@
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
+import { computeForFile } from '@/test/support/compute-for-file'
 import { TestEmulator, type Json } from '@/test/support/emulator'
 import type { FaultRequest } from './schemas'
 
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start()
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { emulator, project } = await computeForFile()
 
 const POLICIES = `${REGION}/resourcePolicies`
 const arrange = (fault: FaultRequest) => emulator.arrange({ project: project.id, ...fault })

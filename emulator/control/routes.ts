@@ -44,10 +44,12 @@ export function controlRoutes(world: World): Hono {
   app.post('/projects/:project/patchFaults', async (c) => {
     const fault = await bodyOf(c.req, patchFaultRequest)
     patchFaults(c.req.param('project')).push(fault)
+    await world.save()
     return c.json(fault, 201)
   })
-  app.delete('/projects/:project/patchFaults', (c) => {
+  app.delete('/projects/:project/patchFaults', async (c) => {
     patchFaults(c.req.param('project')).length = 0
+    await world.save()
     return c.json({})
   })
 

@@ -59,6 +59,8 @@ export interface Demo {
   now: number
   /** Sends a call as of `daysAgo` and returns its answer. Operations finish at once; a refusal throws. */
   send(method: string, path: string, body?: unknown, options?: { daysAgo?: number }): unknown
+  /** Runs what is scheduled up to `daysAgo`, with steps that take `operationMs`. */
+  letTimePass(options: { daysAgo: number; operationMs: number }): void
   /** For what no route can set up. */
   context(projectId: string, options?: { daysAgo?: number }): Context
 }

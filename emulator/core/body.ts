@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ApiError } from './errors'
 import { isObject, valueAt, withoutNulls } from './json'
+import { snakeCase } from './spelling'
 
 const INTEGER = /^-?\d+$/
 
@@ -43,7 +44,7 @@ export function checkBody<Schema extends z.ZodType>(
 
 /** The wording of Google's JSON-to-protobuf front end. */
 export function protoRefusal({ kind, path, value, message }: BodyFault): ApiError {
-  const field = path.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+  const field = snakeCase(path)
   const description = {
     unknown: `Invalid JSON payload received. Unknown name "${String(value)}"${field && ` at '${field}'`}: Cannot find field.`,
     missing: `Field '${field}' is required.`,

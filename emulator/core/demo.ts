@@ -3,14 +3,14 @@ import type { Cloud } from './cloud'
 import { sendInternally } from './dispatch'
 import { valueAt } from './json'
 import { DEMO_PROJECTS } from './project'
-
-const DAY_MS = 86_400_000
+import { DAY_MS } from './time'
 
 export function seedDemo(cloud: Cloud, apis: Api[], now: number): void {
   const demo: Demo = {
     now,
     context: (projectId, { daysAgo = 0 } = {}) =>
       cloud.context(projectId, { now: now - daysAgo * DAY_MS, operationMs: 0, isWrite: true }),
+    letTimePass: ({ daysAgo, operationMs }) => cloud.settle({ now: now - daysAgo * DAY_MS, operationMs }),
     send: (method, path, body, { daysAgo = 0 } = {}) => {
       const answer = sendInternally(cloud, apis, { method, path, body }, now - daysAgo * DAY_MS)
       const failure = valueAt(answer, ['error'])

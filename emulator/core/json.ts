@@ -31,3 +31,10 @@ export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
   }
   return found
 }
+
+/** A copy with the value at `path` replaced whole, or removed if there is none. */
+export function replacedAt(target: unknown, path: readonly string[], value?: unknown): unknown {
+  const nested = (leaf: unknown): unknown => path.reduceRight((inner, key) => ({ [key]: inner }), leaf)
+  const cleared = valueAt(target, path) === undefined ? target : mergePatch(target, nested(null))
+  return value === undefined ? cleared : mergePatch(cleared, nested(value))
+}

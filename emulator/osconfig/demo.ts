@@ -1,10 +1,12 @@
 import { virtualMachinesOf } from '../compute/access'
 import type { Demo } from '../core/api'
+import { DAY_MS } from '../core/time'
 import { patchFaultsOf } from './faults'
 import { startJob } from './start-job'
 import type { DeploymentSettings, JobRequest } from './types'
 
-const DAY_MS = 86_400_000
+/** How long a VM took in the past jobs: every one of them ends within an hour. */
+const PAST_VM_MS = 3 * 60_000
 
 const labelled = (labels: Record<string, string>): DeploymentSettings['instanceFilter'] => ({
   groupLabels: [{ labels }],
@@ -111,7 +113,9 @@ function deploymentsOf(now: number): [project: string, id: string, daysAgo: numb
 
 /** A recent job in which one VM failed, and would succeed if it were run again. */
 function seedFailedJob(demo: Demo): void {
-  const context = demo.context('acme-prod', { daysAgo: 0.8 })
+  const daysAgo = 0.8
+  demo.letTimePass({ daysAgo, operationMs: PAST_VM_MS })
+  const context = demo.context('acme-prod', { daysAgo })
   const windows = virtualMachinesOf(context.project).filter((vm) => vm.os === 'windows' && vm.status === 'RUNNING')
   const reason = 'Failed to apply patches: error installing update KB5044281: 0x80070070, not enough space on the disk'
   for (const { name } of windows.slice(-1))
@@ -124,8 +128,11 @@ function seedFailedJob(demo: Demo): void {
 export function seedPatching(demo: Demo): void {
   for (const [project, id, daysAgo, settings] of deploymentsOf(demo.now).sort((a, b) => b[2] - a[2])) {
     const path = `/v1/projects/${project}/patchDeployments`
+    demo.letTimePass({ daysAgo, operationMs: PAST_VM_MS })
     demo.send('POST', `${path}?patchDeploymentId=${id}`, settings, { daysAgo })
     if (id === 'month-end') demo.send('POST', `${path}/${id}:pause`, {}, { daysAgo })
   }
   seedFailedJob(demo)
+  // A job of the last hour goes at the emulator's own pace, so that none is still running when the demo opens.
+  demo.letTimePass({ daysAgo: 1 / 24, operationMs: PAST_VM_MS })
 }

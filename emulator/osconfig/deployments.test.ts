@@ -134,9 +134,12 @@ test('a spent one-time deployment has run once, stays listed and can be edited',
 })
 
 test('the demo fleet has deployments, scheduled jobs and a failure to look into', async () => {
-  const demo = await TestEmulator.start({ demo: true })
+  const demo = await TestEmulator.start({ demo: true, clock: new ManualClock() })
   const jobs = await patchJobsOf(demo, 'acme-prod')
   await demo.close()
   expect(jobs.filter((job) => job.patchDeployment).length).toBeGreaterThan(5)
-  expect(jobs.filter((job) => job.state === 'COMPLETED_WITH_ERRORS')).toHaveLength(1)
+  expect(jobs.map(({ state }) => state).filter((state) => /ERRORS|TIMED_OUT|PATCHING/.test(state))).toEqual([
+    'COMPLETED_WITH_ERRORS',
+  ])
+  for (const job of jobs) expect(Date.parse(job.updateTime) - Date.parse(job.createTime)).toBeGreaterThan(60_000)
 })

@@ -4,6 +4,7 @@ import { ApiError } from '../core/errors'
 import { pageRequest, paginate } from '../core/paging'
 import type { Project } from '../core/project'
 import { route, type Route } from '../core/route'
+import { camelCase } from '../core/spelling'
 import { hasEnded, isActive } from './rollout'
 import { checkPatchSettings } from './rules'
 import { emptyBody, jobBody, timestampOf } from './schemas'
@@ -15,8 +16,7 @@ const JOBS = '/v1/projects/{project}/patchJobs'
 const TERM = /^(\w+)\s*([=:])\s*(?:"([^"]*)"|(\S+))$/
 
 function counterOf(state: string): string {
-  const words = state.replace(/^RUNNING_/, '').toLowerCase()
-  return `${words.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())}InstanceCount`
+  return `${camelCase(state.replace(/^RUNNING_/, '').toLowerCase())}InstanceCount`
 }
 
 /** A job shows its VMs once it has looked them up. */

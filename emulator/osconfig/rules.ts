@@ -1,4 +1,6 @@
 import { ApiError } from '../core/errors'
+import { snakeCase } from '../core/spelling'
+import { isTimeZone } from '../core/time'
 import type { DeploymentSettings, ExecStep, PatchSettings, RecurringSchedule } from './types'
 
 export const INSTANCE_URI =
@@ -7,7 +9,7 @@ export const INSTANCE_URI =
 /** Refusals name the field as Google does: `PatchDeployment.recurring_schedule.time_of_day`. */
 function demand(holds: unknown, path: string, complaint: string = 'missing field'): asserts holds {
   if (holds) return
-  const field = path.replace(/(?<=\..*)[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+  const field = path.replace(/\..*/, snakeCase)
   throw new ApiError('INVALID_ARGUMENT', `Violation in ${field} - ${complaint}`)
 }
 
@@ -72,14 +74,6 @@ export function checkPatchSettings(settings: PatchSettings, at: string): void {
   demandRange(percent, 0, 100, `${at}.rollout.disruptionBudget.percent`)
 }
 
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return /^[A-Z]/.test(timeZone) && Boolean(new Intl.DateTimeFormat('en', { timeZone }))
-  } catch {
-    return false
-  }
-}
-
 function checkMonthly({ monthDay, weekDayOfMonth }: NonNullable<RecurringSchedule['monthly']>, at: string): void {
   const isOrdinal = (value: number | undefined, max: number): boolean =>
     value === -1 || (value !== undefined && value >= 1 && value <= max)
@@ -95,7 +89,11 @@ function checkMonthly({ monthDay, weekDayOfMonth }: NonNullable<RecurringSchedul
 function checkRecurring(schedule: RecurringSchedule, at: string): void {
   const { timeZone, timeOfDay, frequency, weekly, monthly, startTime, endTime } = schedule
   demand(timeZone?.id, `${at}.timeZone`)
-  demand(isTimeZone(timeZone.id), `${at}.timeZone.id`, `unknown time zone "${timeZone.id}"`)
+  demand(
+    /^[A-Z]/.test(timeZone.id) && isTimeZone(timeZone.id),
+    `${at}.timeZone.id`,
+    `unknown time zone "${timeZone.id}"`,
+  )
   demand(timeOfDay, `${at}.timeOfDay`)
   for (const [part, max] of [
     ['hours', 23],

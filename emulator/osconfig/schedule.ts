@@ -1,7 +1,7 @@
 import { Temporal } from 'temporal-polyfill'
+import { DAY_MS } from '../core/time'
 import type { DeploymentSettings, RecurringSchedule } from './types'
 
-const DAY_MS = 86_400_000
 const DAY_NAMES = ['SUNDAY', 'MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY']
 
 /** No valid schedule rests longer: the longest gap, between two 31sts, is 62 days. */

@@ -1,11 +1,10 @@
 import fc from 'fast-check'
+import { merged, some } from './arbitraries'
 import { zones } from './clusters'
 
 const oneOf = fc.constantFrom
 const flag = fc.boolean()
-const some = (shape) => fc.record(shape, { requiredKeys: [], noNullPrototype: true })
 const orCleared = (arbitrary) => fc.option(arbitrary, { freq: 5 })
-const merged = (...parts) => fc.tuple(...parts).map((specs) => Object.assign({}, ...specs))
 const labels = orCleared(some({ team: oneOf('db', 'web', ''), constructor: oneOf('a', 'b') }))
 const someZones = fc.shuffledSubarray(zones('a', 'b', 'c', 'f'), { minLength: 1 })
 const taint = (key) => ({ key, value: 'yes', effect: 'NO_SCHEDULE' })

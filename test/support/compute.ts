@@ -11,7 +11,7 @@ export const DAILY_SNAPSHOTS = {
 export class ComputeProject {
   constructor(
     private readonly emulator: TestEmulator,
-    readonly id = emulator.newProject(),
+    public id = emulator.newProject(),
     private readonly version = 'v1',
   ) {}
 

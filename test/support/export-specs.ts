@@ -1,10 +1,9 @@
 import fc from 'fast-check'
+import { some } from './arbitraries'
 import { autopilotSpec, standardSpec } from './cluster-specs'
 import { groupManifest, groupSpecs, templateManifest, templateSpecs } from './node-group-specs'
 import { patchSpecs } from './patch-specs'
 import { OFFICE_HOURS, policyIn } from './policies'
-
-const some = (shape) => fc.record(shape, { requiredKeys: [], noNullPrototype: true })
 
 /** Text that a careless writer would turn into HCL. */
 export const awkwardText = fc

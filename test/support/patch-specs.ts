@@ -1,9 +1,8 @@
 import fc from 'fast-check'
+import { merged, some } from './arbitraries'
 
 const weekdays = fc.constantFrom('MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY')
-const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true })
 const all = (fields) => fc.record(fields, { noNullPrototype: true })
-const merged = (...parts) => fc.tuple(...parts).map((values) => Object.assign({}, ...values))
 const packages = fc.shuffledSubarray(['kernel', 'openssl', 'nginx'])
 const onlyPackages = fc.shuffledSubarray(['curl', 'sudo'], { minLength: 1 })
 

@@ -1,20 +1,17 @@
 import fc, { type Arbitrary } from 'fast-check'
 import { WEEKDAYS } from '@/lib/resources/patch-deployment/schedule'
+import { merged, some } from './arbitraries'
 
 /** Named, cleared or left out. */
 function optional(fields: Record<string, Arbitrary<unknown>>): Arbitrary<object> {
   const clearable = Object.entries(fields).map(([key, value]) => [key, fc.option(value)])
-  return fc.record(Object.fromEntries(clearable), { requiredKeys: [], noNullPrototype: true })
-}
-
-function joined(...parts: Arbitrary<object>[]): Arbitrary<object> {
-  return fc.tuple(...parts).map((objects) => Object.assign({}, ...objects))
+  return some(Object.fromEntries(clearable))
 }
 
 const startTime = fc.constantFrom('0:00', '08:00', '8:00', '23:00')
 const day = fc.record({ day: fc.constantFrom(...WEEKDAYS), startTime })
 
-const snapshotSchedulePolicy = joined(
+const snapshotSchedulePolicy = merged(
   fc.record({
     schedule: fc.oneof(
       fc.record({ hourlySchedule: fc.record({ hoursInCycle: fc.integer({ min: 1, max: 23 }), startTime }) }),
@@ -41,7 +38,7 @@ const snapshotSchedulePolicy = joined(
 
 const cron = fc.record({ schedule: fc.constantFrom('0 0 * * *', '30 7 * * mon-fri', '5 1,13 1-7 * 0', '0 * * 6 *') })
 
-const instanceSchedulePolicy = joined(
+const instanceSchedulePolicy = merged(
   optional({
     vmStartSchedule: cron,
     vmStopSchedule: cron,
@@ -56,7 +53,7 @@ const acceleratorTopologyMode = fc.constantFrom('AUTO_CONNECT', 'PROVISION_ONLY'
 
 const groupPlacementPolicy = fc.oneof(
   fc.record({ availabilityDomainCount: fc.integer({ min: 1, max: 8 }) }),
-  joined(
+  merged(
     fc.constant({ collocation: 'COLLOCATED' }),
     optional({ vmCount: fc.nat(4), tpuTopology: fc.constant('4x4'), sliceCount: fc.nat(2), acceleratorTopologyMode }),
     fc.oneof(optional({ maxDistance: fc.integer({ min: 1, max: 3 }) }), optional({ gpuTopology: fc.constant('1x72') })),
@@ -65,11 +62,11 @@ const groupPlacementPolicy = fc.oneof(
 
 const workloadPolicy = fc.oneof(
   fc.constant({ type: 'HIGH_AVAILABILITY' }),
-  joined(
+  merged(
     fc.constant({ type: 'HIGH_THROUGHPUT' }),
     fc.oneof(
       optional({ maxTopologyDistance: fc.constantFrom('CLUSTER', 'block', 'SUBBLOCK') }),
-      joined(fc.constant({ acceleratorTopology: '1x72' }), optional({ acceleratorTopologyMode })),
+      merged(fc.constant({ acceleratorTopology: '1x72' }), optional({ acceleratorTopologyMode })),
     ),
   ),
 )
@@ -77,7 +74,7 @@ const workloadPolicy = fc.oneof(
 /** Two valid specs, mostly of one type. */
 export function policySpecs(holders: { disks: string[]; instances: string[] }): Arbitrary<[object, object]> {
   const policy = (block: Record<string, Arbitrary<object>>, paths: string[]): Arbitrary<object> =>
-    joined(fc.record(block), optional({ description: fc.string(), attachments: fc.shuffledSubarray(paths) }))
+    merged(fc.record(block), optional({ description: fc.string(), attachments: fc.shuffledSubarray(paths) }))
   const types = [
     policy({ snapshotSchedulePolicy }, holders.disks),
     policy({ instanceSchedulePolicy }, holders.instances),

@@ -1,12 +1,12 @@
 import { execFileSync, spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, mkdtempSync, rmSync } from 'node:fs'
-import { createServer, type AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import { findPostgres } from '@/scripts/support/postgres.js'
+import { serveOnLoopback } from './loopback'
 
 /** For `describe.skipIf`. `npm test` installs a server where it can, and says when it skipped. */
 export const skipsPostgres = !findPostgres() && !process.env.REQUIRE_POSTGRES
@@ -19,11 +19,9 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
 }
 
 async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
+  const { url, close } = await serveOnLoopback(() => undefined)
+  await close()
+  return Number(new URL(url).port)
 }
 
 /** A real server of its own, on loopback, in a temporary folder. */
@@ -79,12 +77,8 @@ export class TestPostgres {
     let log = ''
     server.stderr.on('data', (text) => (log = (log + text).slice(-4_000)))
     this.#server = server
-    while (
-      !(await this.#run('select 1').then(
-        () => true,
-        () => false,
-      ))
-    ) {
+    const isDown = () => this.#run('select 1').catch(() => true)
+    while (await isDown()) {
       if (server.exitCode !== null) throw new Error(`PostgreSQL did not start:\n${log}`)
       await sleep(50)
     }

@@ -14,14 +14,6 @@ export function isCron(text: string): boolean {
   }
 }
 
-export function isTimeZone(name: string): boolean {
-  try {
-    return /^[A-Za-z]/.test(name) && Boolean(new Intl.DateTimeFormat('en-US', { timeZone: name }))
-  } catch {
-    return false
-  }
-}
-
 /** The first time after `after`, or Infinity if there is none. */
 export function nextFiring(cron: string | undefined, timeZone: string, after: number): number {
   if (!cron) return Infinity

@@ -1,16 +1,9 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
+import { computeForFile } from '@/test/support/compute-for-file'
 import { ManualClock, TestEmulator } from '@/test/support/emulator'
 
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start()
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { project } = await computeForFile()
 
 const POLICY = `${REGION}/resourcePolicies/policy`
 const HOUR_MS = 3_600_000

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isObject, mergePatch, valueAt } from '../../core/json'
+import { isObject, mergePatch, replacedAt, valueAt } from '../../core/json'
+import { camelCase } from '../../core/spelling'
 import { defineAction, defineDelete, defineInsert } from '../changes'
 import { DISKS, INSTANCES, RESOURCE_POLICIES, type ResourcePolicy } from '../collections'
 import { readRoutes, testPermissionsRoutes } from '../lists'
@@ -25,21 +26,12 @@ interface Patch {
   mask: string | null
 }
 
-function nested(path: string[], value: unknown): unknown {
-  return path.reduceRight((inner, key) => ({ [key]: inner }), value)
-}
-
 /** Each masked path is replaced whole, and cleared if the body lacks it. */
 function applyMask(policy: ResourcePolicy, body: unknown, mask: string): unknown {
   return mask.split(',').reduce<unknown>((result, entry) => {
-    const path = entry
-      .trim()
-      .replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase())
-      .split('.')
+    const path = camelCase(entry.trim()).split('.')
     if (!Object.hasOwn(policyBody.shape, path[0] ?? '')) throw invalid('updateMask', entry, 'No such field.')
-    const cleared = valueAt(result, path) === undefined ? result : mergePatch(result, nested(path, null))
-    const value = valueAt(body, path)
-    return value === undefined ? cleared : mergePatch(cleared, nested(path, value))
+    return replacedAt(result, path, valueAt(body, path))
   }, policy)
 }
 

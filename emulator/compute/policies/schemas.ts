@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { int32 } from '../../core/body'
+import { isTimeZone } from '../../core/time'
 import { commonFields, ignored, labels, resourceName, unlessEmpty } from '../fields'
 import { isRegion } from '../locations'
-import { isCron, isTimeZone } from './cron'
+import { isCron } from './cron'
 
 const DAYS = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'] as const
 

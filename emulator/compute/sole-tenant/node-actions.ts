@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Context } from '../../core/api'
 import { int32 } from '../../core/body'
+import { DAY_MS, HOUR_MS } from '../../core/time'
 import { defineAction } from '../changes'
 import { INSTANCES, NODE_GROUPS, type NodeGroup } from '../collections'
 import { timestamp } from '../fields'
@@ -11,8 +12,7 @@ import { findByLink, get, idOf } from '../store'
 import { holdbackOf, isEmpty, nodesOf, presentNode, type Node } from './nodes'
 import { checkSize, growBy, newServerId, setNodes } from './sizing'
 
-const HOUR_MS = 3_600_000
-const MAINTENANCE_NOTICE_MS = 28 * 24 * HOUR_MS
+const MAINTENANCE_NOTICE_MS = 28 * DAY_MS
 
 const nodeNames = z.array(z.string()).min(1, 'Must name at least one node.')
 

@@ -1,16 +1,8 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { ComputeProject, REGION, vmBody, ZONE } from '@/test/support/compute'
-import { TestEmulator } from '@/test/support/emulator'
+import { computeForFile } from '@/test/support/compute-for-file'
 
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start()
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { emulator, project } = await computeForFile()
 
 const HOSTS = `${ZONE}/nodeGroups/hosts`
 const MIGRATING = { maintenancePolicy: 'MIGRATE_WITHIN_NODE_GROUP' }

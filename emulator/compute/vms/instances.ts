@@ -1,13 +1,14 @@
 import type { z } from 'zod'
 import type { Context } from '../../core/api'
 import { fingerprintOf } from '../../core/ids'
+import { addressIn } from '../addresses'
 import { findMachineType } from '../catalog/machine-types'
 import { defineAction, defineDelete, defineInsert } from '../changes'
 import { DISKS, INSTANCES, type AttachedDisk, type Disk, type Instance } from '../collections'
 import { unlessEmpty } from '../fields'
 import { readRoutes, testPermissionsRoutes } from '../lists'
 import { regionOf } from '../locations'
-import { addressIn, subnetworkFor } from '../networks'
+import { subnetworkFor } from '../networks'
 import { withPolicies } from '../policies/attachments'
 import { badRequest, checkResource, inUse, invalid, required } from '../refusals'
 import type { ComputeCall, ComputePart } from '../routing'
@@ -98,7 +99,7 @@ function networkInterfacesFor(
       name: `nic${index}`,
       network: subnetwork.network,
       subnetwork: subnetwork.selfLink,
-      networkIP: request.networkIP ?? addressIn(subnetwork, taken),
+      networkIP: request.networkIP ?? addressIn(subnetwork.ipCidrRange, taken),
     }
   })
 }

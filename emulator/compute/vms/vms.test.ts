@@ -1,16 +1,8 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
-import { ComputeProject, REGION, vmBody, ZONE } from '@/test/support/compute'
-import { TestEmulator } from '@/test/support/emulator'
+import { expect, test } from 'vitest'
+import { REGION, vmBody, ZONE } from '@/test/support/compute'
+import { computeForFile } from '@/test/support/compute-for-file'
 
-let emulator: TestEmulator
-let project: ComputeProject
-beforeAll(async () => {
-  emulator = await TestEmulator.start()
-})
-beforeEach(() => {
-  project = new ComputeProject(emulator)
-})
-afterAll(() => emulator.close())
+const { project } = await computeForFile()
 
 const VM = `${ZONE}/instances/vm`
 

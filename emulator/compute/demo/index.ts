@@ -1,0 +1,11 @@
+import type { Demo } from '../../core/api'
+import { seedData } from './data'
+import { seedProduction } from './production'
+import { Site } from './site'
+import { seedStaging } from './staging'
+
+export function seedCompute(demo: Demo): void {
+  seedProduction(new Site(demo, 'acme-prod', 'prod'))
+  seedStaging(new Site(demo, 'acme-staging', 'staging'))
+  seedData(new Site(demo, 'acme-data', 'data'))
+}
