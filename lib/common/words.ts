@@ -18,3 +18,7 @@ export function listed(items: readonly string[], joiner: 'and' | 'or' = 'and', l
 export function quoted(text: string): string {
   return `"${text.length > 80 ? `${text.slice(0, 80)}…` : text}"`
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}

@@ -4,17 +4,17 @@ import { AppError } from '@/lib/common/errors'
 import type { Plan } from '@/lib/common/plan'
 import { planRequest, type PlanInput } from '@/lib/engine/plan'
 import { publicPlan, type StoredPlan } from '@/lib/engine/planned'
-import { standingOf } from '@/lib/governance/standing'
+import { standingOf, standingUnder, type Standing } from '@/lib/governance/standing'
 import { findingsCaused } from '@/lib/inventory/findings/preview'
 import type { Runtime } from '@/lib/runtime'
 import { findPlan, savePlan } from '@/lib/store/plans'
+import { loadRulebook } from '@/lib/store/rulebooks'
 import { findRunOfPlan } from '@/lib/store/runs'
 import { requireAccess } from './access'
 import { cloudFor, gcpFor } from './cloud'
 import { parsePlanRequest, readPlanInput } from './plan-input'
 
-async function withVerdicts({ store }: Runtime, plan: StoredPlan): Promise<Plan> {
-  const { verdicts } = await standingOf(store, plan)
+function withVerdicts(plan: StoredPlan, { verdicts }: Standing): Plan {
   return publicPlan({ ...plan, warnings: [...verdicts, ...plan.warnings] })
 }
 
@@ -32,8 +32,8 @@ export async function planInput(runtime: Runtime, actor: Actor, input: PlanInput
     review: findingsCaused,
   })
   const plan: StoredPlan = { ...body, id: randomUUID(), createdAt: new Date().toISOString(), author: actor.email }
-  await savePlan(runtime.store, plan)
-  return withVerdicts(runtime, plan)
+  const [rulebook] = await Promise.all([loadRulebook(runtime.store), savePlan(runtime.store, plan)])
+  return withVerdicts(plan, standingUnder(rulebook, plan, undefined))
 }
 
 /** The stored plan, if the actor may see all of its projects. */
@@ -49,5 +49,5 @@ export async function loadPlan(runtime: Runtime, actor: Actor, id: string): Prom
 export async function getPlan(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {
   const plan = await loadPlan(runtime, actor, id)
   const run = await findRunOfPlan(runtime.store, id)
-  return run ? publicPlan(plan, run.id) : withVerdicts(runtime, plan)
+  return run ? publicPlan(plan, run.id) : withVerdicts(plan, await standingOf(runtime.store, plan))
 }

@@ -2,6 +2,8 @@ import type { Actor, Role } from '@/lib/common/actor'
 import { AppError, invalid } from '@/lib/common/errors'
 import { needsConfirmation, type Plan } from '@/lib/common/plan'
 import { hasEnded, type Run, type RunStatus, type RunSummary } from '@/lib/common/run'
+import { endingWith } from '@/lib/common/signals'
+import { DAY, MINUTE } from '@/lib/common/time'
 import { listed } from '@/lib/common/words'
 import { inputOf } from '@/lib/engine/plan/input-of'
 import type { StoredPlan } from '@/lib/engine/planned'
@@ -41,11 +43,11 @@ export interface RunQuery extends Paging {
 
 const MOST_DAYS_AHEAD = 90
 /** A start this far back means now: the form counts in minutes, and clocks differ. */
-const GRACE_MS = 60_000
+const GRACE_MS = MINUTE
 
 function assertSchedulable(startAt: Date | undefined): void {
   const aheadMs = startAt ? startAt.getTime() - Date.now() : 0
-  if (aheadMs > -GRACE_MS && aheadMs <= MOST_DAYS_AHEAD * 86_400_000) return
+  if (aheadMs > -GRACE_MS && aheadMs <= MOST_DAYS_AHEAD * DAY) return
   throw invalid([
     { path: 'startAt', message: `Choose a start in the future, at most ${MOST_DAYS_AHEAD} days from now.` },
   ])
@@ -136,17 +138,11 @@ export async function cancelRun(runtime: Runtime, actor: Actor, id: string): Pro
 /** The run's present state, then each later one. It ends with the run, the signal or the server. */
 export async function* watchRun(runtime: Runtime, actor: Actor, id: string, signal: AbortSignal): AsyncGenerator<Run> {
   const run = await loadRun(runtime, actor, id)
-  // Not `AbortSignal.any`: on Node 20 the server's signal would keep a reference for every stream there ever was.
-  const ended = new AbortController()
-  const end = (): void => ended.abort()
-  for (const source of [signal, runtime.stopping]) {
-    if (source.aborted) end()
-    source.addEventListener('abort', end, { signal: ended.signal })
-  }
+  const ended = endingWith(signal, runtime.stopping)
   try {
     yield* followRun(runtime.store, run, ended.signal)
   } finally {
-    end()
+    ended.abort()
   }
 }
 

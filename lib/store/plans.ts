@@ -1,10 +1,11 @@
 import { and, desc, eq, inArray, isNotNull, lt, or, sql } from 'drizzle-orm'
+import { WEEK } from '@/lib/common/time'
 import type { StoredPlan } from '@/lib/engine/planned'
 import type { Connection } from './connection'
 import { pack, unpack } from './packing'
 import { plans } from './schema/plans'
 
-const PREVIEW_LIFE_MS = 7 * 24 * 3_600_000
+const PREVIEW_LIFE_MS = WEEK
 /** Every keystroke in a form stores a preview, so their number is bounded as well as their age. */
 const MOST_PREVIEWS = 50_000
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/common/json'
 import { quoted } from '@/lib/common/words'
 import { isGoogleError } from '@/lib/gcp/errors'
-import { locationsOf } from '@/lib/resources/compute/locations'
+import { knownLocations } from '@/lib/resources/compute/locations'
 import { observe } from '@/lib/resources/model/canonical'
 import type { Cloud } from '@/lib/resources/model/cloud'
 import type { LiveResource, Report } from '@/lib/resources/model/kind'
@@ -23,11 +23,7 @@ export async function readLive(cloud: Cloud, ref: Ref, only?: JsonObject): Promi
 
 async function checkLocation(cloud: Cloud, { kind, project, location }: Ref, report: Report): Promise<boolean> {
   if (!location) return true
-  // Listing zones takes a permission of its own. Without it, Google is the judge.
-  const known = await locationsOf(cloud, project, kindNamed(kind).identity.scope).catch((error: unknown): string[] => {
-    if (isGoogleError(error)) return []
-    throw error
-  })
+  const known = await knownLocations(cloud, project, kindNamed(kind).identity.scope)
   if (known.length === 0 || known.includes(location)) return true
   report.problem('/location', `Google Cloud has no location ${quoted(location)}.${didYouMean(location, known)}`)
   return false

@@ -1,5 +1,6 @@
 import { isAppError } from '@/lib/common/errors'
 import { asJson } from '@/lib/common/json'
+import { HOUR } from '@/lib/common/time'
 import { isPassing } from '@/lib/gcp/errors'
 import { pollingPauseMs } from '@/lib/gcp/operations'
 import { computeSearchRequest } from '@/lib/gcp/operations/compute'
@@ -18,7 +19,7 @@ type Doubt = Extract<Dispatch, { stage: 'sending' }>
 type Finding = 'arrived' | 'absent' | 'unknown'
 
 /** Google keeps an operation for at least an hour, and doesn't say that it remembers a request id for longer. */
-const REQUEST_ID_LIFE_MS = 3_600_000
+const REQUEST_ID_LIFE_MS = HOUR
 
 /** For a call whose answer was lost: learns from the cloud whether it arrived, and sends it again only if not. */
 export async function recover(step: ActiveStep, doubt: Doubt): Promise<void> {

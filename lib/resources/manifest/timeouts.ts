@@ -1,4 +1,5 @@
 import { isObject, type Json } from '@/lib/common/json'
+import { HOUR, MINUTE, WEEK } from '@/lib/common/time'
 import { quoted } from '@/lib/common/words'
 import type { Kind, Report } from '../model/kind'
 import { didYouMean } from '../model/nearest'
@@ -6,9 +7,9 @@ import { didYouMean } from '../model/nearest'
 export type Timeouts = Partial<Kind['timeoutsMs']>
 
 const PHASES = ['create', 'update', 'delete'] as const
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 }
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: MINUTE, h: HOUR }
 const PART = /(\d+(?:\.\d+)?)(ms|s|m|h)/g
-const LONGEST_MS = 7 * 24 * 3_600_000
+const LONGEST_MS = WEEK
 
 /** `1h30m` in milliseconds. */
 function parseDuration(text: string): number | undefined {

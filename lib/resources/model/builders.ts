@@ -1,5 +1,6 @@
 import { z, type ZodType } from 'zod'
 import type { Json } from '@/lib/common/json'
+import { instantText } from '@/lib/common/time'
 import type { Field, Option } from './field'
 import type { Place } from './ref'
 import {
@@ -133,9 +134,7 @@ export const field = {
       control: { type: 'instant' },
       schema: instantSchema(check),
       canonical: (value) =>
-        typeof value === 'string' && !Number.isNaN(Date.parse(value))
-          ? new Date(value).toISOString().replace('.000Z', 'Z')
-          : value,
+        typeof value === 'string' && !Number.isNaN(Date.parse(value)) ? instantText(new Date(value)) : value,
       ...rest,
     }
   },
