@@ -1,5 +1,5 @@
 import fc, { type Arbitrary } from 'fast-check'
-import { WEEKDAYS } from '@/lib/resources/patch-deployment/schedule'
+import { WEEKDAYS } from '@/lib/common/time'
 import { merged, some } from './arbitraries'
 
 /** Named, cleared or left out. */
