@@ -1,11 +1,12 @@
 import { isObject, sameJson, type Json, type JsonObject } from '@/lib/common/json'
-import { textsAt, valueAt } from '@/lib/common/paths'
+import { numberAt, textsAt, valueAt } from '@/lib/common/paths'
 import type { FieldChange } from '@/lib/common/plan'
 import type { Problem } from '@/lib/common/problem'
 import { listed } from '@/lib/common/words'
 import type { PlannedChange } from '@/lib/engine/planned'
 import { compareSpecs } from '@/lib/resources/model/compare'
 import type { Ref } from '@/lib/resources/model/ref'
+import { resultingSize } from '@/lib/resources/node-group/nodes'
 import { kindNamed } from '@/lib/resources/registry'
 import type { Outcome } from './drift/outcomes'
 import { childPaths, reversed, specSetting } from './drift/specs'
@@ -64,6 +65,12 @@ function fieldsToUndo(change: PlannedChange, live: JsonObject, warn: Warn): Fiel
   })
 }
 
+/** A higher minimum makes Google add nodes, which is none of the run's fields and stays when the minimum goes. */
+function sizeToUndo({ kind, live = {}, target = {} }: PlannedChange): JsonObject {
+  const hasGrown = kind === 'NodeGroup' && resultingSize(target) > (numberAt(target, 'size') ?? 0)
+  return hasGrown ? { size: live.size } : {}
+}
+
 function undoOf({ change, done }: Outcome, live: JsonObject | undefined, warn: Warn): Undo | undefined {
   const { ref, name, action, live: original = {} } = change
   if (action === 'run')
@@ -86,7 +93,8 @@ function undoOf({ change, done }: Outcome, live: JsonObject | undefined, warn: W
         ]
       : []
   const inside = kept.flatMap((path) => (whole[path] ? [[path, whole[path]] as const] : []))
-  return { ref, spec: { ...Object.fromEntries(inside), ...specSetting(fieldsToUndo(change, live, warn), original) } }
+  const fields = specSetting(fieldsToUndo(change, live, warn), original)
+  return { ref, spec: { ...Object.fromEntries(inside), ...sizeToUndo(change), ...fields } }
 }
 
 /** What undoes the changes that a run made or began. `lives` has the present spec of each that exists. */

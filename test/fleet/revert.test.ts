@@ -12,6 +12,7 @@ const DISK = `zones/${ZONE}/disks/data`
 
 test.each([
   ['autoscaling', () => t.group({ description: 'new', autoscalingPolicy: { mode: 'ON', minNodes: 1, maxNodes: 4 } })],
+  ['a minimum that added nodes', () => t.group({ autoscalingPolicy: { mode: 'ON', minNodes: 3, maxNodes: 4 } })],
   ['sharing', () => t.group({ shareSettings: { shareType: 'SPECIFIC_PROJECTS', projectMap: ['guest-project'] } })],
   ['a size', () => t.group({ size: 3 })],
   [
@@ -118,6 +119,12 @@ test('what is refused now is named, and the rest is still undone', async () => {
   expect(said(plan)).toMatch(/size can't come back/)
   await t.app.apply(plan)
   expect(await t.google.get(HOSTS)).toMatchObject({ description: 'first', size: 2 })
+})
+
+test('nodes that a minimum added are said to stay when the autoscaler keeps them', async () => {
+  await t.givenGroup({ autoscalingPolicy: { mode: 'ONLY_SCALE_OUT', minNodes: 1, maxNodes: 4 } })
+  const plan = await t.revert(await run(t.group({ autoscalingPolicy: { minNodes: 3 } })))
+  expect(said(plan)).toMatch(/stays at 3 nodes/)
 })
 
 test('a later edit of the same field is pointed out, and a later deletion is left alone', async () => {
