@@ -27,7 +27,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const { settings } = runtime
   return (
     <ConsoleProvider value={{ actor, readOnlyReason: readOnlyReason(actor), actions, kinds }}>
-      <a href="#content" className="floating fixed -top-20 left-2 px-3 py-2 focus:top-2">
+      <a href="#content" className="fixed -top-20 left-2 z-50 rounded-md bg-surface px-3 py-2 focus:top-2">
         Skip to content
       </a>
       <div className="flex min-h-dvh flex-col lg:flex-row">

@@ -1,9 +1,10 @@
-import type { Failure, Outcome } from '@/lib/common/outcome'
+import type { Outcome } from '@/lib/common/outcome'
+import { fetchApi } from '../hooks/fetch-api'
 
 /** Saves what `/api/v1` + `path` answers. A plain link would save a refusal as if it were the file. */
 export async function saveFile(path: string): Promise<Outcome<void>> {
-  const response = await fetch(`/api/v1${path}`)
-  if (!response.ok) return { failure: ((await response.json()) as { error: Failure }).error }
+  const { value: response, failure } = await fetchApi(path)
+  if (failure) return { failure }
   const link = document.createElement('a')
   link.download = /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? ''
   link.href = URL.createObjectURL(await response.blob())

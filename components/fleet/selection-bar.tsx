@@ -2,11 +2,12 @@
 
 import { Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Failure, Outcome } from '@/lib/common/outcome'
+import type { Outcome } from '@/lib/common/outcome'
 import { withQuery } from '@/lib/common/routes'
 import { counted } from '@/lib/common/words'
 import { kindNamed, refFromId } from '@/lib/resources/registry'
 import type { ResourcePage } from '@/lib/services/resource-list'
+import { fetchApi } from '../hooks/fetch-api'
 import { useAction } from '../hooks/use-action'
 import { PlanButton } from '../plan/plan-button'
 import { Button } from '../ui/button'
@@ -17,8 +18,10 @@ import type { Selection } from './selection'
 type Query = Record<string, string | undefined>
 
 async function idsMatching(query: Query, pageToken?: string): Promise<Outcome<string[]>> {
-  const response = await fetch(withQuery('/api/v1/resources', { ...query, pageSize: '1000', pageToken }))
-  if (!response.ok) return { failure: ((await response.json()) as { error: Failure }).error }
+  const { value: response, failure } = await fetchApi(
+    withQuery('/resources', { ...query, pageSize: '1000', pageToken }),
+  )
+  if (failure) return { failure }
   const { items, nextPageToken } = (await response.json()) as ResourcePage
   const rest = nextPageToken ? await idsMatching(query, nextPageToken) : { value: [] }
   return rest.failure ? rest : { value: [...items.flatMap(({ id, deleted }) => (deleted ? [] : id)), ...rest.value] }

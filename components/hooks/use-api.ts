@@ -1,13 +1,12 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
-import { textAt } from '@/lib/common/paths'
-import type { Json } from '@/lib/common/json'
+import { fetchApi } from './fetch-api'
 
 async function read<Answer>(path: string, signal: AbortSignal): Promise<Answer> {
-  const response = await fetch(`/api/v1${path}`, { signal })
-  if (response.ok && response.headers.get('content-type')?.startsWith('text/')) return (await response.text()) as Answer
-  const body = (await response.json().catch(() => null)) as Json
-  if (!response.ok) throw new Error(textAt(body, 'error.message') ?? `The server answered ${response.status}.`)
-  return body as Answer
+  const { value: response, failure } = await fetchApi(path, signal)
+  if (failure) throw new Error(failure.message)
+  return (await (response.headers.get('content-type')?.startsWith('text/')
+    ? response.text()
+    : response.json())) as Answer
 }
 
 /** Reads `/api/v1` + `path` as the signed-in user. An error's message is the API's. */

@@ -1,23 +1,17 @@
 import { createContext, use, useState } from 'react'
+import { withStorage } from './with-storage'
 
 /** Where the form of the dialog around it keeps what is typed. */
 export const DraftKey = createContext<string | undefined>(undefined)
 
-/** The tab's storage may be switched off or full. A form then works, without outlasting a reload. */
-function inTab<Result>(work: (storage: Storage) => Result): Result | undefined {
-  try {
-    return work(sessionStorage)
-  } catch {
-    return undefined
-  }
-}
-
 export function readDraft(key: string | undefined): object | undefined {
-  return key ? inTab((storage) => JSON.parse(storage.getItem(key) ?? 'null') ?? undefined) : undefined
+  return key
+    ? withStorage('sessionStorage', (storage) => JSON.parse(storage.getItem(key) ?? 'null') ?? undefined)
+    : undefined
 }
 
 export function dropDraft(key: string | undefined): void {
-  if (key) inTab((storage) => storage.removeItem(key))
+  if (key) withStorage('sessionStorage', (storage) => storage.removeItem(key))
 }
 
 /** A dialog's values, and the way to change some. They outlast a reload and a sign-in if its button names a `draft`. */
@@ -29,7 +23,7 @@ export function useDraft<Values extends object>(initial: Values): [Values, (part
     setValues(edited)
     // First, so that an older draft can't come back if this one doesn't fit.
     dropDraft(key)
-    if (key) inTab((storage) => storage.setItem(key, JSON.stringify(edited)))
+    if (key) withStorage('sessionStorage', (storage) => storage.setItem(key, JSON.stringify(edited)))
   }
   return [values, edit]
 }

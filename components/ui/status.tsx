@@ -11,6 +11,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StepStatus, RunStatus } from '@/lib/common/run'
+import { capitalised } from '@/lib/common/words'
 import type { Health } from '@/lib/resources/model/kind'
 import { TONE_TEXT, type Tone } from './tone'
 
@@ -31,7 +32,7 @@ const LOOKS: Record<State, [LucideIcon, Tone]> = {
 
 /** `RUNNING_WITH_ERROR` as `Running with error`. */
 export function statusInWords(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1).toLowerCase().replaceAll('_', ' ')
+  return capitalised(word.toLowerCase().replaceAll('_', ' '))
 }
 
 export function StatusIcon({ state }: { state: State }): ReactNode {

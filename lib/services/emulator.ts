@@ -6,11 +6,11 @@ import type { HttpCall } from '@/lib/common/google'
 import { own, type Json } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
 import { kindInWords } from '@/lib/common/plan-summary'
-import { listed, quoted } from '@/lib/common/words'
-import { checkedRef, projectFault } from '@/lib/resources/manifest/address'
-import { lastSegment, type Ref } from '@/lib/resources/model/ref'
+import { listed } from '@/lib/common/words'
+import { projectFault } from '@/lib/resources/manifest/address'
+import { lastSegment } from '@/lib/resources/model/ref'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess, visibleProjects } from './access'
+import { refFor, requireAccess, visibleProjects } from './access'
 import { lookAtFleet } from './fleet'
 
 export interface QuotaLimit {
@@ -64,13 +64,6 @@ function requireProject(runtime: Runtime, actor: Actor, role: Role, project: str
   if (mistake) throw new AppError('bad_request', mistake)
 }
 
-function requireResource(runtime: Runtime, actor: Actor, id: string): Ref {
-  const ref = checkedRef(id)
-  requireAccess(runtime, actor, 'operator', ref ? [ref.project] : [])
-  if (!ref) throw new AppError('bad_request', `${quoted(id)} is not a resource's id. Choose one from the list.`)
-  return ref
-}
-
 export async function listFaults(runtime: Runtime, actor: Actor): Promise<Fault[]> {
   requireAccess(runtime, actor, 'viewer')
   const visible = visibleProjects(runtime, actor)
@@ -108,7 +101,7 @@ export async function editAsColleague(
   actor: Actor,
   id: string,
 ): Promise<Pick<HttpCall, 'method' | 'path' | 'body'>> {
-  const ref = requireResource(runtime, actor, id)
+  const ref = refFor(runtime, actor, 'operator', id)
   return (await control<{ call: HttpCall }>(runtime, 'POST', 'edits', { id: ref.id })).call
 }
 
@@ -118,7 +111,7 @@ export async function actAsGke(
   id: string,
   { type, ...body }: GkeAction,
 ): Promise<void> {
-  const ref = requireResource(runtime, actor, id)
+  const ref = refFor(runtime, actor, 'operator', id)
   const kinds = type === 'autoscale' ? ['NodePool'] : ['Cluster', 'NodePool']
   const verb = own(GKE_VERBS, type)
   if (!verb || !kinds.includes(ref.kind)) {

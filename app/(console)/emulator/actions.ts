@@ -27,7 +27,7 @@ export async function arrangeFaultAction(fault: FaultRequest): Promise<Outcome<v
 
 export async function clearFaultsAction(ids: string[]): Promise<Outcome<void>> {
   const { runtime, actor } = await requireSession()
-  return attempt(clearFaults(runtime, actor, ids).then(refresh))
+  return attempt(clearFaults(runtime, actor, ids))
 }
 
 export async function setLatencyAction(ms: number): Promise<Outcome<void>> {
@@ -61,7 +61,7 @@ export async function arrangePatchFaultAction(project: string, fault: ArrangedFa
 
 export async function clearPatchFaultsAction(project: string): Promise<Outcome<void>> {
   const { runtime, actor } = await requireSession()
-  return attempt(clearPatchFaults(runtime, actor, project).then(refresh))
+  return attempt(clearPatchFaults(runtime, actor, project))
 }
 
 export async function resetEmulatorAction(demo: boolean): Promise<Outcome<void>> {

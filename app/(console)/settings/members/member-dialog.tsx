@@ -10,12 +10,13 @@ import { FormField } from '@/components/ui/form-field'
 import { Checkbox, Input } from '@/components/ui/input'
 import { RadioCards } from '@/components/ui/radio-cards'
 import { ROLE_POWERS, ROLES, type Role } from '@/lib/common/actor'
+import { capitalised } from '@/lib/common/words'
 import type { Member } from '@/lib/services/members'
 import { putMemberAction } from './actions'
 
 const ROLE_OPTIONS = ROLES.map((role) => ({
   value: role,
-  label: role.charAt(0).toUpperCase() + role.slice(1),
+  label: capitalised(role),
   hint: ROLE_POWERS[role],
 }))
 
