@@ -1,5 +1,5 @@
 import type { Change, ChangeAction } from './plan'
-import { counted, listed } from './words'
+import { capitalised, counted, listed } from './words'
 
 const VERBS: Record<Exclude<ChangeAction, 'none'>, string> = {
   create: 'create',
@@ -27,5 +27,5 @@ export function summarisePlan(
     .filter(({ count }) => count > 0)
     .map(({ verb, count }, index) => `${verb} ${index === 0 ? counted(count, 'resource') : count}`)
   const sentence = pending.length === 1 ? `${only.action} ${kindInWords(only.kind)} ${only.name}` : listed(parts)
-  return sentence.charAt(0).toUpperCase() + sentence.slice(1)
+  return capitalised(sentence)
 }

@@ -14,7 +14,6 @@ import { snapshotsBetween } from '@/lib/resources/resource-policy/snapshots'
 import { SNAPSHOTS, VM_SCHEDULE } from '@/lib/resources/resource-policy/types'
 import { attachedIds, ofKind, type Resource, type Survey } from '../site'
 
-export { DAY }
 const HOST_WINDOW = 4 * HOUR
 
 /** In milliseconds since the epoch. */

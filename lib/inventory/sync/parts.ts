@@ -1,6 +1,7 @@
 import { google, type compute_v1 } from '@/lib/common/google'
 import { textAt } from '@/lib/common/paths'
 import { DAY } from '@/lib/common/time'
+import { capitalised } from '@/lib/common/words'
 import { aggregate } from '@/lib/resources/compute/listing'
 import { listDisks } from '@/lib/resources/compute/lists'
 import { gke, locationId } from '@/lib/resources/gke/api'
@@ -68,7 +69,7 @@ function slimVm(project: string, vm: compute_v1.Schema$Instance): Vm {
 /** `UPGRADE_NODES` and `addNodes` as `Upgrade nodes` and `Add nodes`. */
 function operationTitle(type: string | null | undefined): string {
   const words = (type?.split('.').at(-1) ?? 'operation').replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ').toLowerCase()
-  return words.charAt(0).toUpperCase() + words.slice(1)
+  return capitalised(words)
 }
 
 /** Google lists jobs newest first and keeps them for long, so paging stops once they are old. */

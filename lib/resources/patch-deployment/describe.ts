@@ -5,7 +5,6 @@ import type { InstanceFilter, MonthlySchedule, PatchRollout, RecurringSchedule, 
 
 export const ORDINALS: Record<number, string> = { 1: 'first', 2: 'second', 3: 'third', 4: 'fourth', [-1]: 'last' }
 
-export { dayName }
 const anyOf = (items: readonly string[]): string => listed(items, 'or', 5)
 
 function describeMonthly({ monthDay, weekDayOfMonth }: MonthlySchedule): string {

@@ -2,8 +2,6 @@ import { Temporal } from 'temporal-polyfill'
 import { WEEKDAYS } from '@/lib/common/time'
 import type { MonthlySchedule, RecurringSchedule, Scheduled } from './types'
 
-export { WEEKDAYS }
-
 export interface ScheduledRun {
   at: Date
   /** Set when daylight saving skips or repeats the scheduled time on this day. */

@@ -1,13 +1,9 @@
 import cronstrue from 'cronstrue'
 import { asJson } from '@/lib/common/json'
 import { clockText, dayName, HOUR, MINUTE, WEEKDAYS } from '@/lib/common/time'
-import { counted, listed } from '@/lib/common/words'
+import { capitalised, counted, listed } from '@/lib/common/words'
 import { parseCron } from './cron'
 import { typeOf, type InstanceSchedule, type ResourcePolicy, type SnapshotSchedule } from './types'
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1)
-}
 
 /** Cron's weekdays, where Sunday is 0. */
 function describeWeekdays(weekdays: number[] | undefined): string {

@@ -1,8 +1,6 @@
 import { Temporal } from 'temporal-polyfill'
 import { DAY } from '@/lib/common/time'
 
-export { clockText, DAY, HOUR, modulo, startOfDay, WEEK } from '@/lib/common/time'
-
 /** A zone's offset around one day, and the instant at which it changes, if it does. */
 interface Offsets {
   before: number
