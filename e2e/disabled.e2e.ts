@@ -34,7 +34,6 @@ test('every control that a viewer finds disabled says why', async ({ signInAs, a
   await expect(viewer.getByText('Changes need the operator role')).toBeVisible()
 })
 
-test('every control that a form disables says why', async ({ page }) => {
-  for (const url of [...RESOURCES.map((id) => routes.edit(id)), routes.delete(CLUSTER), routes.files()])
-    await expectReasons(page, url)
-})
+for (const url of [...RESOURCES.map((id) => routes.edit(id)), routes.delete(CLUSTER), routes.files()]) {
+  test(`every control that is disabled at ${url} says why`, ({ page }) => expectReasons(page, url))
+}

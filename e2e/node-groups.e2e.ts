@@ -174,3 +174,13 @@ test('an autoscaled group is resized by its limits', async ({ page, compute, gro
   await applyAndVerify(page)
   expect(await compute.get(GROUP)).toMatchObject({ autoscalingPolicy: { mode: 'ON', minNodes: 1, maxNodes: 5 } })
 })
+
+test("a group that holds a VM can't be deleted, and its page says why", async ({ page, compute, groupId }) => {
+  await compute.addGroup(1)
+  await compute.addVm('db', { group: 'hosts', machine: 'n2-standard-16' })
+  await page.goto(routes.delete(groupId))
+  await expect(previewOf(page).getByRole('alert')).toContainText(/hosts can't be deleted yet.*holds 1 VM/)
+  await compute.call('DELETE', 'zones/us-central1-a/instances/db')
+  await page.getByRole('button', { name: 'Check again' }).click()
+  await expect(previewOf(page)).toContainText('Delete node group hosts')
+})

@@ -120,7 +120,9 @@ test('one odd value among many changes stands out, and can be found', async ({ p
   const keptFor = (maxRetentionDays: number) => ({ snapshotSchedulePolicy: { retentionPolicy: { maxRetentionDays } } })
   const plan = await api.plan(...names.map((name) => policyIn(project, keptFor(name === 'p-57' ? 365 : 30), name)))
   await page.goto(routes.plan(plan.id))
-  await expect(page.getByRole('group', { name: 'New values' })).toContainText('30 days in 59365 days in 1')
+  await expect(page.getByRole('group', { name: 'New values' })).toContainText(
+    /30 days in 59 resources.*365 days in 1 resource/,
+  )
   await expect(page.getByLabel('Your note')).toBeVisible()
   await page.getByLabel('Filter changes').fill('365 days')
   await expect(page.getByRole('group', { name: 'Changes' }).getByRole('button')).toHaveText([

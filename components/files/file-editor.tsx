@@ -31,7 +31,7 @@ export function FileEditor({ label, content, placeholder, onChange, marked, targ
   const numbers = content.split('\n').map((_, index) => index + 1)
   const type = 'py-2 font-mono text-xs leading-5'
   return (
-    <div className="flex h-96 focus-within:outline-2 focus-within:-outline-offset-2 focus-within:outline-accent">
+    <div className="flex h-96">
       <div
         ref={gutter}
         aria-hidden
@@ -59,7 +59,7 @@ export function FileEditor({ label, content, placeholder, onChange, marked, targ
         autoCapitalize="off"
         onChange={({ target: { value } }) => onChange(value)}
         onScroll={({ currentTarget }) => gutter.current?.scrollTo({ top: currentTarget.scrollTop })}
-        className={clsx(type, 'min-w-0 flex-1 resize-none px-3 outline-none placeholder:text-muted')}
+        className={clsx(type, 'min-w-0 flex-1 resize-none rounded-br-lg px-3 -outline-offset-2 placeholder:text-muted')}
       />
     </div>
   )

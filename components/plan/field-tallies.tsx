@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { kindInWords } from '@/lib/common/plan-summary'
-import { counted, withCommas } from '@/lib/common/words'
+import { counted } from '@/lib/common/words'
 import { ShowMore } from '../ui/show-more'
 import type { FieldTally } from './digest'
 
@@ -11,11 +11,11 @@ function Outcomes({ outcomes }: Pick<FieldTally, 'outcomes'>): ReactNode {
   return (
     <div className="min-w-0 py-0.5">
       {outcomes.slice(0, MOST_OUTCOMES).map(({ text, count }) => (
-        <p key={text} className="flex justify-between gap-3">
+        <p key={text} className="flex gap-x-2 max-sm:flex-col">
           <span title={text} className="line-clamp-2 font-medium wrap-anywhere">
             {text}
           </span>{' '}
-          <span className="shrink-0 text-muted tabular-nums">in {withCommas(count)}</span>
+          <span className="shrink-0 text-muted tabular-nums">in {counted(count, 'resource')}</span>
         </p>
       ))}
       {others > 0 && <p className="text-muted">and {counted(others, 'other value')}</p>}

@@ -44,7 +44,12 @@ export function Harm({ changes }: { changes: readonly Change[] }): ReactNode {
       <ShowMore items={grouped([...new Set([...destroying, ...harmful])], harmInWords)} step={8}>
         {(same) => (
           <p key={same[0].id}>
-            {changes.length > 1 && <span className="font-medium">{listed(same.map(({ name }) => name))}: </span>}
+            {changes.length > 1 && (
+              <span className="font-medium">
+                {same.length > 1 && 'Each of '}
+                {listed(same.map(({ name }) => name))}:{' '}
+              </span>
+            )}
             {harmInWords(same[0])}
           </p>
         )}

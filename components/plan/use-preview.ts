@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import { fromWire, toWire, type Failure, type Outcome, type Wire } from '@/lib/common/outcome'
+import { fromWire, toWire, type Failure } from '@/lib/common/outcome'
 import type { PlanRequest } from '@/lib/common/plan'
 import { reaching } from '../hooks/use-action'
 import { useDebounced } from '../hooks/use-debounced'
@@ -28,7 +28,7 @@ export function usePreview(request: PlanRequest): Preview {
     queryKey: ['preview', settled],
     queryFn: async () => ({
       asked: settled,
-      outcome: await reaching(actions.preview(settled).then((wire) => fromWire(wire as Wire<Outcome<WordedPlan>>))),
+      outcome: await reaching(actions.preview(settled).then(fromWire)),
     }),
     placeholderData: keepPreviousData,
     // A plan is never reused, and never swapped for another while someone reads it.

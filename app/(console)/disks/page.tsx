@@ -36,7 +36,9 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
   const actions = (
     <>
       <CacheAge readAt={page.readAt} project={project} />
-      <ButtonLink href={routes.findings({ project, rule: 'disk-without-snapshots' })}>Fix the gaps</ButtonLink>
+      {!covered && page.items.length > 0 && (
+        <ButtonLink href={routes.findings({ project, rule: 'disk-without-snapshots' })}>Fix the gaps</ButtonLink>
+      )}
     </>
   )
   const head = (
@@ -44,7 +46,7 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
       <Th>Disk</Th>
       <Th className="max-sm:hidden">Project</Th>
       <Th className="max-sm:hidden">Location</Th>
-      <Th className="text-right">Size</Th>
+      <Th className="text-right max-sm:hidden">Size</Th>
       {covered && <Th>Schedules</Th>}
     </>
   )
@@ -77,7 +79,9 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
                 </Td>
                 <Td className="text-muted max-sm:hidden">{segmentAfter(id, 'projects')}</Td>
                 <Td className="text-muted max-sm:hidden">{location}</Td>
-                <Td className="text-right whitespace-nowrap text-muted tabular-nums">{withCommas(sizeGb)} GB</Td>
+                <Td className="text-right whitespace-nowrap text-muted tabular-nums max-sm:hidden">
+                  {withCommas(sizeGb)} GB
+                </Td>
                 {covered && (
                   <Td>
                     <span className="flex flex-wrap gap-x-3">

@@ -31,7 +31,7 @@ function JobRow({ job }: { job: JobSummary }): ReactNode {
   return (
     <Tr>
       <Td>
-        <Link href={routes.resource(job.id)} prefetch={false} className="link-quiet">
+        <Link href={routes.resource(job.id)} prefetch={false} className="link-quiet max-sm:*:whitespace-normal">
           <Time at={job.createdAt} />
         </Link>
       </Td>

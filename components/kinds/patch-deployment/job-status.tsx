@@ -5,7 +5,7 @@ import type { JobSummary } from '@/lib/resources/patch-deployment/jobs'
 
 export function JobStatus({ job: { state, outcome, label, dryRun } }: { job: JobSummary }): ReactNode {
   return (
-    <span className="inline-flex items-center gap-1.5 align-top text-sm font-normal whitespace-nowrap">
+    <span className="inline-flex items-center gap-1.5 align-top text-sm font-normal sm:whitespace-nowrap">
       <StatusIcon state={state === 'COMPLETED_WITH_INACTIVE_VMS' ? 'degraded' : outcome} />
       {label}
       {dryRun && <Badge>Dry run</Badge>}

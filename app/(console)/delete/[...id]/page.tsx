@@ -1,6 +1,6 @@
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
-import { RequestPreview } from '@/components/plan/request-preview'
+import { DeletePreview } from '@/components/plan/delete-preview'
 import { Page, PageHeader } from '@/components/ui/page'
 import { requireSession } from '../../../_lib/session'
 import { crumbsThrough, placeInWords, resourceAt } from '../../_lib/resource-route'
@@ -23,7 +23,7 @@ export default async function DeletePage({ params }: Props): Promise<ReactNode> 
         crumbs={crumbsThrough(kind, ref)}
         description={`${kind.label} in ${placeInWords(ref)}`}
       />
-      <RequestPreview request={{ resources: [{ kind: kind.name, id: ref.id, absent: true }] }} />
+      <DeletePreview of={ref} />
     </Page>
   )
 }
