@@ -185,6 +185,14 @@ test('get lists resources, and shows one as a manifest that changes nothing', as
   ])
 })
 
+test('doctor puts the command that turns an API on in a line of its own', async () => {
+  const project = app.newProject()
+  await app.cloud.arrange({ kind: 'api-disabled', project, service: 'osconfig.googleapis.com' })
+  expect((await plumbline(`doctor --project ${project}`)).stdout).toMatch(
+    /\n +Turn the API on with `gcloud services enable osconfig/,
+  )
+})
+
 test('doctor fails while something cannot be read, and prints the fix', async () => {
   const project = app.newProject()
   expect((await plumbline(`doctor --project ${project}`)).code).toBe(0)
