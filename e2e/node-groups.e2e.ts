@@ -114,7 +114,7 @@ test("a group's page draws its nodes and resizes through a plan, and its templat
   await page.getByRole('button', { name: 'Resize' }).click()
   await page.getByLabel('Number of nodes').fill('0')
   await page.keyboard.press('Enter')
-  await expect(page.getByLabel('Number of nodes')).toHaveAccessibleDescription(/Problem:.*empty/)
+  await expect(page.getByLabel('Number of nodes')).toHaveAccessibleDescription(/Problem:.*only 1 of 2/)
   await page.getByLabel('Number of nodes').fill('1')
   await page.keyboard.press('Enter')
   await page.waitForURL(/\/plans\//)

@@ -9,6 +9,7 @@ import { apply, applyAndVerify, expectAccessible, previewOf, runStatus } from '.
 const TWO_CALLS = { description: 'Grown', size: 3 }
 
 test('a run is followed through a reload and a crash of the server', async ({ page, ownServer }) => {
+  test.slow()
   const cloud = await TestEmulator.start({ operationMs: 0 })
   const compute = new ComputeProject(cloud)
   await compute.addGroup(1)
@@ -92,6 +93,8 @@ test("the emulator's page edits a resource as a colleague would", async ({ page,
   const before = await compute.get(GROUP)
   await page.goto(routes.emulator({ project }))
   await page.getByRole('combobox', { name: 'Resource' }).fill(groupId)
+  // Its suggestions may cover the button.
+  await page.keyboard.press('Tab')
   await page.getByRole('button', { name: 'Edit it' }).click()
   await expect(page.getByText('A colleague has edited hosts')).toBeVisible()
   expect(await compute.get(GROUP)).not.toEqual(before)

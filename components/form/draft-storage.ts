@@ -1,23 +1,15 @@
 import { isObject, type Json } from '@/lib/common/json'
 import { numberAt, objectAt, textAt } from '@/lib/common/paths'
 import { DAY } from '@/lib/common/time'
+import { withStorage } from '../hooks/with-storage'
 import type { Draft } from './model/draft'
 
 const PREFIX = 'plumbline-draft:'
 const PARTS = ['address', 'edits', 'picks', 'timeouts']
 
-/** Storage may be switched off or full. The form then works, without outlasting a reload. */
-function withStorage<Result>(work: (storage: Storage) => Result): Result | undefined {
-  try {
-    return work(localStorage)
-  } catch {
-    return undefined
-  }
-}
-
 /** What is under a key, unless it is too old. */
 function savedAt(key: string): Json | undefined {
-  const saved = withStorage((storage) => JSON.parse(storage.getItem(key) ?? 'null') as Json)
+  const saved = withStorage('localStorage', (storage) => JSON.parse(storage.getItem(key) ?? 'null') as Json)
   return Date.now() - (numberAt(saved, 'at') ?? 0) < DAY ? saved : undefined
 }
 
@@ -29,12 +21,14 @@ export function readDraft(name: string): Draft | undefined {
 /** Keeps a form's state for a day, across a reload and a new sign-in. `planId` is its preview; no draft removes it. */
 export function keepDraft(name: string, draft: Draft | undefined, planId: string | undefined): void {
   const saved = JSON.stringify({ at: Date.now(), draft, planId })
-  withStorage((storage) => (draft ? storage.setItem(PREFIX + name, saved) : storage.removeItem(PREFIX + name)))
+  withStorage('localStorage', (storage) =>
+    draft ? storage.setItem(PREFIX + name, saved) : storage.removeItem(PREFIX + name),
+  )
 }
 
 /** Removes the draft that a plan came from, on whichever page it was applied, and any that are too old. */
 export function forgetDraftOf(planId: string): void {
-  withStorage((storage) => {
+  withStorage('localStorage', (storage) => {
     for (const key of Object.keys(storage).filter((name) => name.startsWith(PREFIX))) {
       const saved = savedAt(key)
       if (!saved || textAt(saved, 'planId') === planId) storage.removeItem(key)

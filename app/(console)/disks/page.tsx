@@ -16,7 +16,7 @@ import { listDisks } from '@/lib/services/surroundings'
 import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
 import { requireSession } from '../../_lib/session'
-import { CacheAge, Gaps, PATIENCE } from '../_fleet/freshness'
+import { CacheAge, Gaps, IfAllRead, PATIENCE } from '../_fleet/freshness'
 import { FailedPage } from '../_lib/failed-page'
 
 export const metadata: Metadata = { title: 'Snapshot coverage' }
@@ -61,12 +61,14 @@ export default async function DisksPage({ searchParams }: { searchParams: Promis
       <LinkTabs label="Coverage" tabs={tabs} />
       <Card>
         {page.items.length === 0 ? (
-          <EmptyState
-            icon={<HardDrive />}
-            title={covered ? 'No disk has a snapshot schedule' : 'No disk is without snapshots'}
-          >
-            {covered && 'Make a resource policy with a snapshot schedule, and attach it to disks.'}
-          </EmptyState>
+          <IfAllRead freshness={page}>
+            <EmptyState
+              icon={<HardDrive />}
+              title={covered ? 'No disk has a snapshot schedule' : 'No disk is without snapshots'}
+            >
+              {covered && 'Make a resource policy with a snapshot schedule, and attach it to disks.'}
+            </EmptyState>
+          </IfAllRead>
         ) : (
           <Table label="Disks" head={head}>
             {page.items.map(({ id, name, location, sizeGb, schedules }) => (

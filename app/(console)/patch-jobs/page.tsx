@@ -17,7 +17,7 @@ import { listRecentJobs } from '@/lib/services/surroundings'
 import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
 import { requireSession } from '../../_lib/session'
-import { CacheAge, Gaps, PATIENCE } from '../_fleet/freshness'
+import { CacheAge, Gaps, IfAllRead, PATIENCE } from '../_fleet/freshness'
 import { FailedPage } from '../_lib/failed-page'
 
 export const metadata: Metadata = { title: 'Patch results' }
@@ -60,9 +60,11 @@ export default async function PatchJobsPage({
       <LinkTabs label="Result" tabs={tabs} />
       <Card>
         {page.items.length === 0 ? (
-          <EmptyState icon={<ShieldCheck />} title={failed ? 'No job has failed' : 'No job has run'}>
-            {!failed && 'A patch deployment starts jobs on its schedule, or when you run it.'}
-          </EmptyState>
+          <IfAllRead freshness={page}>
+            <EmptyState icon={<ShieldCheck />} title={failed ? 'No job has failed' : 'No job has run'}>
+              {!failed && 'A patch deployment starts jobs on its schedule, or when you run it.'}
+            </EmptyState>
+          </IfAllRead>
         ) : (
           <Table label="Patch jobs" head={HEAD}>
             {page.items.map((job) => (
