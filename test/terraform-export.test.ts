@@ -45,13 +45,26 @@ test(
       await app.converge({ files: filesOf(text.replaceAll(project, copy)) })
       // Left alone means no change too, so only a copy shows that nothing was left out.
       const settings = (hcl: string) =>
-        hcl.replace(/^(#| +ignore_changes|\n +lifecycle).*\n( +ignore_changes.*\n +\}\n)?/gm, '')
+        hcl.replace(/^ *#.*\n/gm, '').replace(/\n +lifecycle \{\n +ignore_changes.*\n +\}\n/g, '')
       expect(settings(await exported(copy)).replaceAll(copy, project)).toBe(settings(text))
     })
     await fc.assert(property, RUNS)
   },
   RUNS.numRuns * 30_000,
 )
+
+test('an export says which edits Terraform would ignore', () => {
+  const spec = {
+    resourceLabels: { team: 'web' },
+    nodePools: [{ name: 'web', config: { taints: [{ key: 'a', effect: 'NO_SCHEDULE' }] } }],
+  }
+  const cluster = { kind: 'Cluster', project: 'acme', location: 'us-central1', name: 'main', spec }
+  expect(writeTerraform([cluster]).match(/(?<=# Terraform ignores edits to )\w+/g)).toEqual([
+    'resource_labels',
+    'taint',
+  ])
+  expect(writeTerraform([cluster], () => undefined)).not.toMatch(/ignore/)
+})
 
 test("a policy's disks are attachments, and what Terraform cannot say is named", async () => {
   const project = app.newProject()

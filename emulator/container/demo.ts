@@ -1,8 +1,11 @@
 import type { Demo } from '../core/api'
+import { DEMO_PROJECTS } from '../core/project'
+import { DAY_MS } from '../core/time'
 import { scopeUrl } from './node-config'
+import { gkeOf } from './state'
 import type { SentCluster } from './types'
 
-const DAY_MS = 86_400_000
+const TYPICAL_MINUTES: Record<string, number> = { CREATE_CLUSTER: 8, UPGRADE_MASTER: 17, UPGRADE_NODES: 26 }
 
 type Send = (method: string, suffix: string, body: object, daysAgo: number) => void
 
@@ -124,4 +127,7 @@ export function seedClusters(demo: Demo): void {
   seedStorefront(demo)
   seedLegacy(demo)
   seedPipelines(demo)
+  // The demo's calls finish at once, which no real operation does.
+  for (const operation of DEMO_PROJECTS.flatMap((id) => gkeOf(demo.context(id).project).operations))
+    operation.startAt -= (TYPICAL_MINUTES[operation.type] ?? 2) * 60_000
 }

@@ -21,10 +21,6 @@ export class Diagnostics {
     this.add(this.warnings, { message, ...at })
   }
 
-  record(error: HclError, fallback?: Source): void {
-    for (const { at, message, missing } of [error, ...error.others]) this.problem(at ?? fallback, message, missing)
-  }
-
   /** Turns a failure into a problem, so that the rest is still read. Passing a limit ends the whole reading. */
   attempt<T>(at: Source | undefined, action: () => T): T | undefined {
     if (this.problems.length >= MAX_PROBLEMS)
@@ -32,11 +28,15 @@ export class Diagnostics {
     try {
       return action()
     } catch (error) {
-      if (!isHclError(error)) throw error
-      if (error.reason === 'limit') throw Object.assign(error, { at: error.at ?? at })
-      this.record(error, at)
-      return undefined
+      return this.absorb(error, at)
     }
+  }
+
+  /** What `attempt` does with a failure. */
+  absorb(error: unknown, at: Source | undefined): undefined {
+    if (!isHclError(error)) throw error
+    if (error.reason === 'limit') throw Object.assign(error, { at: error.at ?? at })
+    for (const found of [error, ...error.others]) this.problem(found.at ?? at, found.message, found.missing)
   }
 
   private add(list: Problem[], found: Problem): void {

@@ -232,6 +232,33 @@ describe('references', () => {
   })
 })
 
+test('the zeros of generated files are left alone, and an unset min_master_version is null', async () => {
+  const [, pool, patch] = await manifestsOf(`
+    resource "google_container_cluster" "c" { name = "c" }
+    resource "google_container_node_pool" "p" {
+      name              = "p"
+      cluster           = google_container_cluster.c.name
+      version           = google_container_cluster.c.min_master_version
+      max_pods_per_node = 0
+      node_config {
+        local_ssd_count = 0
+        kubelet_config { pod_pids_limit = 0 }
+        linux_node_config { cgroup_mode = "CGROUP_MODE_UNSPECIFIED" }
+      }
+    }
+    resource "google_os_config_patch_deployment" "p" {
+      patch_deployment_id = "p"
+      rollout {
+        disruption_budget {
+          fixed      = 0
+          percentage = 10
+        }
+      }
+    }`)
+  expect(pool?.spec).toEqual({ config: { localSsdCount: 0, kubeletConfig: {}, linuxNodeConfig: {} } })
+  expect(patch?.spec).toEqual({ rollout: { disruptionBudget: { percent: 10 } } })
+})
+
 describe('problems', () => {
   test.each([
     ['descriptoin = "x"', /no argument descriptoin\. Did you mean description\?/],
@@ -284,6 +311,24 @@ describe('problems', () => {
     const locals = Array.from({ length: 60 }, (_, n) => `l${n + 1} = [local.l${n}, local.l${n}]`).join('\n')
     const { problems } = await read(describedAs('jsonencode(local.l60)', `locals {\nl0 = 1\n${locals}\n}`))
     expect(problems[0]?.message).toMatch(/too large/)
+  })
+
+  test.each(['c', 'substr(local.text, 0, 1)', 'length(setproduct(toset(range(300)), range(300)))'])(
+    'a billion evaluations of %s stop at a limit',
+    async (step) => {
+      const locals = 'locals {\n r = range(1000)\n text = join("", [for _ in local.r : "é👾é👾"])\n}'
+      const loops = ['c', 'b', 'a'].reduce((inner, name) => `length([for ${name} in local.r : ${inner}])`, step)
+      expect((await read(describedAs(loops, locals))).problems[0]?.message).toMatch(/too long to evaluate/)
+    },
+  )
+
+  test('other work goes on while 20,000 resources are read', async () => {
+    let turns = 0
+    const timer = setInterval(() => turns++)
+    const { manifests } = await read(policy('count = 20000\n description = jsonencode(range(20))'))
+    clearInterval(timer)
+    expect(manifests).toHaveLength(20_000)
+    expect(turns).toBeGreaterThan(0)
   })
 
   test('a module that calls itself stops at a limit', async () => {

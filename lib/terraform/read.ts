@@ -16,12 +16,14 @@ import type { Block, Source } from './hcl/syntax'
 import { assemble } from './mapping/assemble'
 import { locate } from './mapping/read-block'
 import { readResource } from './mapping/read-resource'
-import { ADDRESS_KEYS, type Draft } from './mapping/table'
+import { ADDRESS_KEYS, type Draft, type ResourceTable } from './mapping/table'
+import { Pace } from './pace'
 import { TABLES } from './tables'
 
 /** One round of versions can decide where the next is read; no real file needs more. */
 const MAX_PASSES = 3
 const MAX_FAILURES_PER_BLOCK = 100
+const MANAGED_TYPES = TABLES.map(({ type }) => type)
 
 export interface TerraformInput {
   files: readonly TerraformFile[]
@@ -51,13 +53,14 @@ export interface TerraformResult {
 /** Turns Terraform files into manifests. It reads nothing but its input, and `engineVersions` when the files ask. */
 export async function readTerraform(input: TerraformInput): Promise<TerraformResult> {
   const parsing = new Diagnostics()
-  const configuration = withinLimits(parsing, () => parseFiles(input.files, parsing))
+  const pace = new Pace()
+  const configuration = await withinLimits(parsing, () => parseFiles(input.files, parsing, pace))
   // With a file unread, every reference into it would be one more, misleading, problem.
   if (!configuration || parsing.problems.length > 0) return resultOf([], parsing, [])
 
   const serverConfigs: ServerConfigs = new Map()
   for (let pass = 1; ; pass++) {
-    const result = evaluateAll(configuration, input, serverConfigs)
+    const result = await evaluateAll(configuration, input, serverConfigs, pace)
     const wanted = [...serverConfigs].filter(([, config]) => !config).map(([key]) => key)
     if (wanted.length === 0 || pass === MAX_PASSES)
       return { ...result, warnings: [...parsing.warnings, ...result.warnings] }
@@ -67,12 +70,13 @@ export async function readTerraform(input: TerraformInput): Promise<TerraformRes
         serverConfigs.set(key, await input.engineVersions(project, location))
       }),
     )
+    pace.restart()
   }
 }
 
-function withinLimits<T>(diagnostics: Diagnostics, action: () => T): T | undefined {
+async function withinLimits<T>(diagnostics: Diagnostics, action: () => Promise<T>): Promise<T | undefined> {
   try {
-    return action()
+    return await action()
   } catch (error) {
     if (!isHclError(error, 'limit')) throw error
     diagnostics.problems.unshift({ message: error.message, ...error.at })
@@ -86,16 +90,24 @@ interface Found {
   unmanaged: Map<string, Source>
 }
 
-function evaluateAll(
+async function evaluateAll(
   configuration: Configuration,
   input: TerraformInput,
   serverConfigs: ServerConfigs,
-): TerraformResult {
+  pace: Pace,
+): Promise<TerraformResult> {
   const diagnostics = new Diagnostics()
-  const reading = new Reading(configuration, input.variables ?? {}, input.defaults ?? {}, serverConfigs, diagnostics)
+  const reading = new Reading(
+    configuration,
+    input.variables ?? {},
+    input.defaults ?? {},
+    serverConfigs,
+    diagnostics,
+    pace,
+  )
   const found: Found = { drafts: [], instances: 0, unmanaged: new Map() }
-  const drafts = withinLimits(diagnostics, () => {
-    for (const root of configuration.roots) readModule(new Module(root, reading), found)
+  const drafts = await withinLimits(diagnostics, async () => {
+    for (const root of configuration.roots) await readModule(new Module(root, reading), found)
     return assemble(found.drafts, diagnostics)
   })
   const unmanaged = [...found.unmanaged.keys()]
@@ -110,36 +122,43 @@ function evaluateAll(
   return resultOf(drafts ?? [], diagnostics, unmanaged)
 }
 
-function readModule(module: Module, found: Found): void {
+async function readModule(module: Module, found: Found): Promise<void> {
   for (const [address, block] of module.folder.blocks) {
-    module.reading.diagnostics.attempt(block.at, () => readBlock(address, block, module, found))
+    if (block.type !== 'resource' && block.type !== 'module') continue
+    const table = block.type === 'resource' ? TABLES.find(({ type }) => type === block.labels[0]) : undefined
+    if (table || module.folderCalledBy(block)) await readInstances(address, block, table, module, found)
+    else noteUnmanaged(address, block, module, found)
+    await module.reading.pace.rest()
   }
 }
 
-function readBlock(address: string, block: Block, module: Module, found: Found): void {
-  const { diagnostics } = module.reading
-  if (block.type !== 'resource' && block.type !== 'module') return
-  const table = block.type === 'resource' ? TABLES.find(({ type }) => type === block.labels[0]) : undefined
-  if (!table && !module.folderCalledBy(block)) {
-    found.unmanaged.set(module.prefix + address, block.at)
-    const hint =
-      block.type === 'resource'
-        ? ifMisspelt(
-            block.labels[0] ?? '',
-            TABLES.map(({ type }) => type),
-          )
-        : ''
-    if (hint) diagnostics.warn(block.at, `Plumbline does not know the type ${block.labels[0]}.${hint}`)
-    return
-  }
-  const { instances } = module.instancesOf(address, block)
-  if (table && (found.instances += instances.length) > MAX_RESOURCES) throw tooManyResources()
+function noteUnmanaged(address: string, { type, labels: [label = ''], at }: Block, module: Module, found: Found): void {
+  found.unmanaged.set(module.prefix + address, at)
+  const hint = type === 'resource' && ifMisspelt(label, MANAGED_TYPES)
+  if (hint) module.reading.diagnostics.warn(at, `Plumbline does not know the type ${label}.${hint}`)
+}
+
+/** Without a `table`, the block calls a module. */
+async function readInstances(
+  address: string,
+  block: Block,
+  table: ResourceTable | undefined,
+  module: Module,
+  found: Found,
+): Promise<void> {
+  const { diagnostics, pace } = module.reading
+  const instances = diagnostics.attempt(block.at, () => {
+    const { instances } = module.instancesOf(address, block)
+    if (table && (found.instances += instances.length) > MAX_RESOURCES) throw tooManyResources()
+    return instances
+  })
   const failures = diagnostics.failures
-  for (const instance of instances) {
+  for (const instance of instances ?? []) {
+    await pace.rest()
     // The remaining copies would mostly repeat these problems.
     if (diagnostics.failures - failures > MAX_FAILURES_PER_BLOCK) return
-    const called = module.called(instance)
-    if (called) readModule(called, found)
+    const called = diagnostics.attempt(block.at, () => module.called(instance))
+    if (called) await readModule(called, found)
     const draft = table && diagnostics.attempt(block.at, () => readResource(table, instance, module))
     if (draft) found.drafts.push(draft)
   }

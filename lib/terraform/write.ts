@@ -2,7 +2,7 @@ import type { JsonObject } from '@/lib/common/json'
 import { flagAt, objectAt, objectsAt, textAt, textsAt, without } from '@/lib/common/paths'
 import { listed } from '@/lib/common/words'
 import { lastSegment, regionOf, relativeLink } from '@/lib/resources/model/ref'
-import { printComment, printItems, type Item } from './hcl/print'
+import { printItems, type Item } from './hcl/print'
 import { ADDRESS_KEYS, type ResourceTable } from './mapping/table'
 import { BlockWriter } from './mapping/write-block'
 import { KIND_TABLES, tableOfKind } from './tables'
@@ -12,12 +12,8 @@ import { patchDeploymentTable } from './tables/patch-deployment'
 import { attachmentTables } from './tables/resource-policy'
 import { nodeGroupTable } from './tables/sole-tenancy'
 
-const ABOUT_IGNORED = [
-  "An import does not read a cluster's resource_labels or a pool's taints, so they are in ignore_changes.",
-  'Take them out of it before you edit them.',
-]
-  .map(printComment)
-  .join('')
+/** Of what an export ignores, these are the ones that people go on to edit. */
+const EDITED_LATER = ['resource_labels', 'taint']
 
 /** The spec that a manifest's resource has in the cloud now; undefined for one that is yet to be made. */
 export type LiveSpecOf = (manifest: JsonObject) => JsonObject | undefined
@@ -39,8 +35,7 @@ export function writeTerraform(
   const order = [...KIND_TABLES, ...attachmentTables]
   const sorted = [...resources].sort(([, a], [, b]) => order.indexOf(a.table) - order.indexOf(b.table))
   const addresses = addressesOf(sorted)
-  const text = sorted.map(([id, resource]) => printResource(id, resource, addresses)).join('\n')
-  return /^ +ignore_changes = .*(resource_labels|taint)/m.test(text) ? `${ABOUT_IGNORED}\n${text}` : text
+  return sorted.map(([id, resource]) => printResource(id, resource, addresses)).join('\n')
 }
 
 function resourcesOf(manifest: JsonObject, live: JsonObject | undefined): Resource[] {
@@ -140,6 +135,23 @@ function referenceOf({ table, values }: Resource): { argument: string; id: strin
   }
 }
 
+function lifecycleOf(ignored: string[]): Item[] {
+  if (ignored.length === 0) return []
+  const comments = EDITED_LATER.filter((name) => ignored.some((path) => path.endsWith(name))).flatMap((name) => [
+    `Terraform ignores edits to ${name} while it is listed below, because an import does not read it.`,
+    'After the import, take it off the list: the next apply only records what is already there.',
+  ])
+  return [{ name: 'lifecycle', comments, items: [{ name: 'ignore_changes', code: `[${ignored.join(', ')}]` }] }]
+}
+
+function printImport(address: string, id: string): string {
+  const items: Item[] = [
+    { name: 'to', code: address },
+    { name: 'id', value: id },
+  ]
+  return `${printItems([{ name: 'import', items }])}\n`
+}
+
 function printResource(id: string, resource: Resource, addresses: Map<string, string>): string {
   const { table, values, exists } = resource
   const address = addresses.get(id) ?? ''
@@ -150,29 +162,10 @@ function printResource(id: string, resource: Resource, addresses: Map<string, st
     target && item.name === reference.argument ? { name: item.name, code: `${target}.${reference.attribute}` } : item,
   )
   const provider: Item[] = writer.needsBeta ? [{ name: 'provider', code: 'google-beta' }] : []
-  const ignored = exists ? writer.ignored : []
-  const ignoreChanges = { name: 'ignore_changes', code: `[${ignored.join(', ')}]` }
-  const lifecycle: Item[] = ignored.length > 0 ? [{ name: 'lifecycle', items: [ignoreChanges] }] : []
-
-  const imported = exists
-    ? `${printItems([
-        {
-          name: 'import',
-          items: [
-            { name: 'to', code: address },
-            { name: 'id', value: id },
-          ],
-        },
-      ])}\n`
-    : ''
+  const lifecycle = exists ? lifecycleOf(writer.ignored) : []
   const unwritten = [...new Set(writer.unwritten)]
-  const comment =
-    unwritten.length > 0
-      ? printComment(`Left out, as Terraform cannot express it: ${listed(unwritten, 'and', 30)}.`)
-      : ''
-  return (
-    imported +
-    comment +
-    printItems([{ name: 'resource', labels: address.split('.'), items: [...provider, ...items, ...lifecycle] }])
-  )
+  const comments =
+    unwritten.length > 0 ? [`Left out, as Terraform cannot express it: ${listed(unwritten, 'and', 30)}.`] : []
+  const block = { name: 'resource', labels: address.split('.'), comments, items: [...provider, ...items, ...lifecycle] }
+  return (exists ? printImport(address, id) : '') + printItems([block])
 }

@@ -48,6 +48,7 @@ export const poolSpec = some({
         some({ cpuCfsQuota: flag, podPidsLimit: oneOf(null, 2048), cpuManagerPolicy: oneOf('static', 'none') }),
       ),
       linuxNodeConfig: oneOf(null, { sysctls: { 'net.core.somaxconn': '2048' } }),
+      loggingConfig: oneOf(null, { variantConfig: { variant: 'max_throughput' } }),
       gvnic: orCleared(some({ enabled: flag })),
       workloadMetadataConfig: oneOf(null, { mode: 'GCE_METADATA' }),
     }),

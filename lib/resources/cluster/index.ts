@@ -1,4 +1,5 @@
 import { asJson } from '@/lib/common/json'
+import { MINUTE } from '@/lib/common/time'
 import { GKE_NAME, gkeState, ownPools, readCluster, type GkeCluster, type GkePool } from '../gke/api'
 import { groupsOf, surveyClusters, type ZoneGroup } from '../gke/groups'
 import type { Kind, Sighting } from '../model/kind'
@@ -14,7 +15,8 @@ import { resolve } from './resolve'
 import { clusterSpec } from './spec'
 import { updates } from './updates'
 
-const NINETY_MINUTES = 90 * 60_000
+const TIMEOUT_MS = 90 * MINUTE
+const STANDARD = { releaseChannel: { channel: 'REGULAR' }, nodePools: [{ name: 'default-pool', nodeCount: 1 }] }
 
 function sighting(ref: Ref, answer: GkeCluster, groups: (pool: GkePool) => ZoneGroup[]): Sighting {
   const incarnation = answer.id ?? answer.createTime ?? undefined
@@ -53,12 +55,12 @@ export const cluster: Kind = {
   sections,
   fields,
   alternatives: [maintenanceWindows],
-  starter: { releaseChannel: { channel: 'REGULAR' }, nodePools: [{ name: 'default-pool', nodeCount: 1 }] },
+  starter: STANDARD,
   presets: [
     {
       label: 'Standard',
       hint: 'You choose and size the nodes',
-      spec: { releaseChannel: { channel: 'REGULAR' }, nodePools: [{ name: 'default-pool', nodeCount: 1 }] },
+      spec: STANDARD,
     },
     {
       label: 'Autopilot',
@@ -66,7 +68,7 @@ export const cluster: Kind = {
       spec: { autopilot: { enabled: true }, releaseChannel: { channel: 'REGULAR' } },
     },
   ],
-  timeoutsMs: { create: NINETY_MINUTES, update: NINETY_MINUTES, delete: NINETY_MINUTES },
+  timeoutsMs: { create: TIMEOUT_MS, update: TIMEOUT_MS, delete: TIMEOUT_MS },
 
   async read(cloud, ref) {
     const answer = await readCluster(cloud, ref)

@@ -1,12 +1,13 @@
 import * as rrule from 'rrule'
 import type { JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
+import { DAY, HOUR } from '@/lib/common/time'
 import { WINDOW } from './paths'
 
 // Node loads the package's CommonJS build, which has only a default export. Bundlers take its ES module.
 const { RRule } = (Reflect.get(rrule, 'default') ?? rrule) as typeof rrule
 
-const DAILY_WINDOW_MS = 4 * 60 * 60_000
+const DAILY_WINDOW_MS = 4 * HOUR
 
 export interface Period {
   start: Date
@@ -16,7 +17,7 @@ export interface Period {
 function scheduleOf(spec: JsonObject, from: Date): { first: Date; lengthMs: number; recurrence: string } | undefined {
   const daily = textAt(spec, `${WINDOW}.dailyMaintenanceWindow.startTime`)
   if (daily) {
-    const dayBefore = new Date(from.getTime() - 86_400_000).toISOString().slice(0, 10)
+    const dayBefore = new Date(from.getTime() - DAY).toISOString().slice(0, 10)
     return { first: new Date(`${dayBefore}T${daily}:00Z`), lengthMs: DAILY_WINDOW_MS, recurrence: 'FREQ=DAILY' }
   }
   const recurrence = textAt(spec, `${WINDOW}.recurringWindow.recurrence`)

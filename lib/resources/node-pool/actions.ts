@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { MINUTE } from '@/lib/common/time'
 import { counted } from '@/lib/common/words'
 import { clusterId, gke, locationId, ownPools, readCluster } from '../gke/api'
 import { isCancellable, metricOf, operationsOn, unfinishedUpgrade, type GkeOperation } from '../gke/operations'
@@ -7,7 +8,7 @@ import type { Ref } from '../model/ref'
 import { flagSchema } from '../model/schemas'
 import { poolRefOf, POOL_TIMEOUT_MS } from './identity'
 
-const CANCEL_TIMEOUT_MS = 10 * 60_000
+const CANCEL_TIMEOUT_MS = 10 * MINUTE
 
 interface Subject {
   ref: Ref

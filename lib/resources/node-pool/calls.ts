@@ -197,6 +197,11 @@ export const updates: Record<string, Updater> = {
   })),
   kubeletConfig: recreating(kubeletConfig, 'the kubelet settings'),
   linuxNodeConfig: recreating(configPart('linuxNodeConfig'), 'the Linux settings'),
+  loggingConfig: recreating((target) => ({
+    loggingConfig: {
+      variantConfig: { variant: settingAt(fields, target, 'config.loggingConfig.variantConfig.variant') },
+    },
+  })),
   gvnic: recreating(configPart('gvnic'), 'the virtual NIC'),
   gcfsConfig: recreating(configPart('gcfsConfig'), 'image streaming'),
   workloadMetadataConfig: recreating((target) => ({

@@ -99,7 +99,6 @@ export const ENUM_PATHS = [
   'config.accelerators.gpuDriverInstallationConfig.gpuDriverVersion',
   'config.accelerators.gpuSharingConfig.gpuSharingStrategy',
   'config.linuxNodeConfig.cgroupMode',
-  'config.loggingConfig.variantConfig.variant',
   'config.reservationAffinity.consumeReservationType',
   'config.sandboxConfig.type',
   'config.soleTenantConfig.nodeAffinities.operator',

@@ -1,7 +1,8 @@
+import { HOUR } from '@/lib/common/time'
 import { GKE_NAME } from '../gke/api'
 import { makeRef, type Identity, type Ref } from '../model/ref'
 
-export const POOL_TIMEOUT_MS = 2 * 60 * 60_000
+export const POOL_TIMEOUT_MS = 2 * HOUR
 
 export const identity: Identity = {
   scope: 'location',

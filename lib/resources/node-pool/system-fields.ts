@@ -6,7 +6,7 @@ import { recreating } from './config-fields'
 const kubelet = recreating('kubeletConfig')
 const linux = recreating('linuxNodeConfig')
 
-/** The kubelet's and the kernel's settings. Those without a declaration change by their group's call. */
+/** The settings of the kubelet, the logging agent and the kernel. Those without a declaration change by their group's call. */
 export const systemFields: Field[] = [
   field.group({
     path: 'config.kubeletConfig',
@@ -80,6 +80,18 @@ export const systemFields: Field[] = [
     label: 'Kubelet read-only port',
     help: 'Port 10255, which asks for no authentication.',
     change: kubelet,
+  }),
+  field.choice({
+    path: 'config.loggingConfig.variantConfig.variant',
+    label: 'Logging agent',
+    help: "High throughput takes more of each node's CPU.",
+    options: [
+      { value: 'DEFAULT', label: 'Default' },
+      { value: 'MAX_THROUGHPUT', label: 'High throughput' },
+    ],
+    alsoAccepts: ['VARIANT_UNSPECIFIED'],
+    serverDefault: 'DEFAULT',
+    change: recreating('loggingConfig'),
   }),
   field.group({
     path: 'config.linuxNodeConfig',

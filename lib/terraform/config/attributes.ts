@@ -49,6 +49,9 @@ const DERIVED: Record<string, Record<string, string>> = {
   google_storage_bucket: { id: '{name}', url: 'gs://{name}' },
 }
 
+/** Google fills in most arguments that are left out, but never these. */
+const NULL_WHEN_UNSET = ['description', 'min_master_version']
+
 /** An attribute of a resource or data source, as far as the files settle it. Nothing is read from the cloud for it. */
 export function attributeValue(instance: Instance, name: string, module: Module): Value {
   const { address, block, content } = instance
@@ -61,6 +64,7 @@ export function attributeValue(instance: Instance, name: string, module: Module)
   const written = writtenValue(content, name, address, module.reading)
   if (written !== undefined && written !== null) return written
 
+  if (!isData && NULL_WHEN_UNSET.includes(name)) return null
   const template = own(own(DERIVED, type) ?? {}, name)
   const derived = template
     ? filledIn(template, instance, module)

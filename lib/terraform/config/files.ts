@@ -14,6 +14,7 @@ import {
   type Body,
   type Source,
 } from '../hcl/syntax'
+import type { Pace } from '../pace'
 
 export interface TerraformFile {
   name: string
@@ -57,7 +58,11 @@ export function isTerraformFile(name: string): boolean {
   return /\.(tf|tfvars)(\.json)?$/i.test(name)
 }
 
-export function parseFiles(files: readonly TerraformFile[], diagnostics: Diagnostics): Configuration {
+export async function parseFiles(
+  files: readonly TerraformFile[],
+  diagnostics: Diagnostics,
+  pace: Pace,
+): Promise<Configuration> {
   const folders = new Map<string, Folder>()
   const variableFiles: VariableFile[] = []
   const size = new SyntaxSize()
@@ -66,7 +71,10 @@ export function parseFiles(files: readonly TerraformFile[], diagnostics: Diagnos
     const path = posix.dirname(posix.normalize(file.name.replaceAll('\\', '/')))
     // Terraform's own downloads, which a dropped folder brings along.
     if (path.split('/').includes('.terraform')) continue
-    const body = diagnostics.attempt({ file: file.name, line: 1 }, () => parseFile(file, size))
+    const body = await parseFile(file, size, pace).catch((error: unknown) =>
+      diagnostics.absorb(error, { file: file.name, line: 1 }),
+    )
+    await pace.rest()
     if (!body) continue
     if (holdsValues(file.name)) {
       variableFiles.push({ name: file.name, folder: path, values: argumentsOf(body) })
@@ -79,8 +87,10 @@ export function parseFiles(files: readonly TerraformFile[], diagnostics: Diagnos
         at,
         `The argument ${name} is outside any block. Values for variables belong in a .tfvars file.`,
       )
-    for (const block of body.blocks)
+    for (const block of body.blocks) {
       diagnostics.attempt(block.at, () => addBlock(folder, block, isOverride(file), diagnostics))
+      await pace.rest()
+    }
   }
   const sources = new Set(
     [...folders.values()].flatMap((folder) => [...folder.blocks.values()].map((block) => sourceFolder(folder, block))),
@@ -102,11 +112,11 @@ function holdsValues(name: string): boolean {
   return /\.tfvars(\.json)?$/i.test(name)
 }
 
-function parseFile({ name, content }: TerraformFile, size: SyntaxSize): Body {
+async function parseFile({ name, content }: TerraformFile, size: SyntaxSize, pace: Pace): Promise<Body> {
   if (content.includes('\0'))
     throw new HclError('This is not UTF-8 text. Save the file as UTF-8, which Terraform requires too.')
   const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-  if (!/\.json$/i.test(name)) return parseHcl(text, name, size)
+  if (!/\.json$/i.test(name)) return parseHcl(text, name, size, pace)
   return holdsValues(name) ? parseJsonValues(text, name, size) : parseJsonConfig(text, name, size)
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { readCases } from '@/test/support/expression-cases'
 import { isHclError } from '../hcl/error'
 import { parseExpressionText } from '../hcl/parse-expression'
+import { Pace } from '../pace'
 import { Budget } from './budget'
 import { evaluate } from './evaluate'
 import { FUNCTIONS } from './functions'
@@ -11,7 +12,7 @@ import { constantScope } from './scope'
 function answer(expression: string) {
   try {
     return encodeJson(
-      evaluate(parseExpressionText(expression, { file: 'main.tf', line: 1 }), constantScope(new Budget())),
+      evaluate(parseExpressionText(expression, { file: 'main.tf', line: 1 }), constantScope(new Budget(new Pace()))),
     )
   } catch (error) {
     if (!isHclError(error)) throw error

@@ -77,7 +77,7 @@ function measure(children: Iterable<Value>): Measured {
 
 export function sequence(items: Value[], type: Sequence['type'] = 'tuple'): Sequence {
   const measured = measure(items)
-  return { type, items: type === 'set' ? distinct(items).sort(compareElements) : items, ...measured }
+  return { type, items: type === 'set' ? inSetOrder(items) : items, ...measured }
 }
 
 export function list(items: Value[]): Sequence {
@@ -123,10 +123,17 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0
 }
 
-function compareElements(a: Value, b: Value): number {
-  if (a === null || b === null) return Number(a === null) - Number(b === null)
-  if (typeof a === 'number' && typeof b === 'number') return a - b
-  return typeof a === 'string' && typeof b === 'string' ? compareText(a, b) : compareText(identity(a), identity(b))
+function byIdentity(items: Value[]): Map<string, Value> {
+  return new Map(items.map((item) => [identity(item), item]))
+}
+
+function inSetOrder(items: Value[]): Value[] {
+  const sorted = [...byIdentity(items)].sort(([aIdentity, a], [bIdentity, b]) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null)
+    if (typeof a === 'number' && typeof b === 'number') return a - b
+    return typeof a === 'string' && typeof b === 'string' ? compareText(a, b) : compareText(aIdentity, bIdentity)
+  })
+  return sorted.map(([, item]) => item)
 }
 
 /** Text that two values share exactly when they are equal. As in Terraform, a list never equals a tuple. */
@@ -144,7 +151,7 @@ export function equal(a: Value, b: Value): boolean {
 }
 
 export function distinct(items: Value[]): Value[] {
-  return [...new Map(items.map((item) => [identity(item), item])).values()]
+  return [...byIdentity(items).values()]
 }
 
 /** Names the type and never the content, which may be secret. */

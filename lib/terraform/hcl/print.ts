@@ -12,7 +12,9 @@ const ESCAPES = new Map([
 
 /** An argument holds a `value`, which is always written as data, or `code`, such as a reference. */
 export type Item =
-  { name: string; value: Json } | { name: string; code: string } | { name: string; labels?: string[]; items: Item[] }
+  | { name: string; value: Json }
+  | { name: string; code: string }
+  | { name: string; labels?: string[]; comments?: string[]; items: Item[] }
 
 /** A string that Terraform reads back as the same text, whatever it holds. */
 function printString(text: string): string {
@@ -24,8 +26,8 @@ function printString(text: string): string {
   return `"${escaped}"`
 }
 
-export function printComment(text: string): string {
-  return `# ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')}\n`
+function printComment(text: string, indent: string): string {
+  return `${indent}# ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ')}\n`
 }
 
 /** In the layout of `tofu fmt`: arguments first, with their equals signs aligned, then blocks. */
@@ -35,7 +37,8 @@ export function printItems(items: Item[], indent = ''): string {
   )
   const blocks = items.flatMap((item) => {
     if (!('items' in item)) return []
-    const head = `${indent}${[item.name, ...(item.labels ?? []).map(printString)].join(' ')} {`
+    const comments = (item.comments ?? []).map((text) => printComment(text, indent)).join('')
+    const head = `${comments}${indent}${[item.name, ...(item.labels ?? []).map(printString)].join(' ')} {`
     return [item.items.length === 0 ? `${head}}\n` : `${head}\n${printItems(item.items, `${indent}  `)}${indent}}\n`]
   })
   return [...(rows.length > 0 ? [printRows(rows, indent)] : []), ...blocks].join('\n')

@@ -68,6 +68,8 @@ export type Fields = Readonly<Record<string, Field>>
 
 export const text: Argument = { kind: 'argument', type: 'string' }
 export const number: Argument = { kind: 'argument', type: 'number' }
+/** For a setting that can't be zero. The provider then sends none, and generated files are full of such zeros. */
+export const positive: Argument = { ...number, read: (value) => value || undefined }
 export const bool: Argument = { kind: 'argument', type: 'bool' }
 export const texts: Argument = { kind: 'argument', type: 'strings' }
 export const numbers: Argument = { kind: 'argument', type: 'numbers' }
@@ -128,6 +130,11 @@ export const disabled = block({ disabled: required(bool) })
 
 export function isMapped(field: Field): field is Argument | BlockField {
   return field.kind === 'argument' || field.kind === 'block'
+}
+
+/** An enum's zero, such as `PROVIDER_UNSPECIFIED`. The bare `UNSPECIFIED` of a release channel means none. */
+export function isUnspecified(name: string, value: unknown): boolean {
+  return name !== 'description' && typeof value === 'string' && /^[A-Z0-9_]+_UNSPECIFIED$/.test(value)
 }
 
 export function pathOf(name: string, field: Argument | BlockField): string {

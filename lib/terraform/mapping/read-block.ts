@@ -21,6 +21,7 @@ import type { Source } from '../hcl/syntax'
 import {
   below,
   isMapped,
+  isUnspecified,
   pathOf,
   type Argument,
   type BlockField,
@@ -185,9 +186,9 @@ function flattened(value: Value): Value[] {
   return asItems(value).flatMap((item) => (isSequence(item) ? flattened(item) : [item]))
 }
 
-/** `undefined` for `null` and `""`, which both mean "left alone". */
+/** `undefined` for `null`, `""` and an enum's zero, which all mean "left alone". */
 function typed(field: Argument, value: Value, name: string): Json | undefined {
-  if (value === null || value === '') return undefined
+  if (value === null || value === '' || isUnspecified(name, value)) return undefined
   try {
     if (field.type === 'string') return asString(value)
     if (field.type === 'number') return asNumber(value)

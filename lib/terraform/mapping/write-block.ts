@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from '@/lib/common/json'
 import { valueAt, without, withValue } from '@/lib/common/paths'
 import { isZero } from '@/lib/resources/model/equality'
 import type { Item } from '../hcl/print'
-import { below, isMapped, pathOf, type Argument, type BlockField, type Field } from './fields'
+import { below, isMapped, isUnspecified, pathOf, type Argument, type BlockField, type Field } from './fields'
 
 const ZERO: Record<Argument['type'], Json> = { string: '', number: 0, bool: false, strings: [], numbers: [], map: {} }
 
@@ -63,8 +63,7 @@ export class BlockWriter {
     if (value === undefined || value === '' || (typeof value === 'object' && Object.keys(value ?? {}).length === 0))
       return []
     // It means unset, and the provider refuses it.
-    if (typeof value === 'string' && !field.required && /^[A-Z_]+_UNSPECIFIED$/.test(value) && name !== 'description')
-      return []
+    if (!field.required && isUnspecified(name, value)) return []
     // Google spells 64-bit integers as strings.
     const isDigits = field.type === 'number' && typeof value === 'string' && Number.isSafeInteger(Number(value))
     return [{ name, value: isDigits ? Number(value) : value }]

@@ -168,7 +168,10 @@ export const clusterFeatureFields: Fields = {
     },
   ),
   anonymous_authentication_config: block({ mode: text }),
-  authenticator_groups_config: block({ security_group: text }, { sets: 'enabled' }),
+  authenticator_groups_config: block(
+    { security_group: text },
+    { sets: 'enabled', read: (config) => (config.securityGroup ? config : undefined) },
+  ),
   binary_authorization: resets(
     block(
       { evaluation_mode: text, enabled: bool },

@@ -13,6 +13,7 @@ import {
   legacy,
   number,
   output,
+  positive,
   required,
   resets,
   text,
@@ -34,7 +35,11 @@ export const upgradeSettings = block({
   max_unavailable: number,
   blue_green_settings: block({
     node_pool_soak_duration: text,
-    standard_rollout_policy: block({ batch_node_count: number, batch_percentage: number, batch_soak_duration: text }),
+    standard_rollout_policy: block({
+      batch_node_count: positive,
+      batch_percentage: positive,
+      batch_soak_duration: text,
+    }),
     autoscaled_rollout_policy: beta(block({ wait_for_drain_duration: text })),
   }),
 })
@@ -49,7 +54,7 @@ function withOnePairOfLimits(autoscaling: JsonObject): JsonObject {
     : autoscaling
 }
 
-const maxPods = at('maxPodsConstraint.maxPodsPerNode', number)
+const maxPods = at('maxPodsConstraint.maxPodsPerNode', positive)
 
 /** What a `node_pool` block and the resource have in common. */
 export const poolFields: Fields = {

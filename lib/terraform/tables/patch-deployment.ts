@@ -1,3 +1,4 @@
+import type { JsonObject } from '@/lib/common/json'
 import { without } from '@/lib/common/paths'
 import { isZero } from '@/lib/resources/model/equality'
 import {
@@ -32,6 +33,12 @@ function packageManager(fields: Fields, options?: Partial<BlockField>): BlockFie
   return resets(block(fields, options))
 }
 
+/** Of two alternatives, generated files spell out the one that is not in use as zero. */
+function withoutIdleZero(values: JsonObject): JsonObject {
+  const used = Object.entries(values).filter(([, value]) => value !== 0)
+  return used.length > 0 ? Object.fromEntries(used) : values
+}
+
 const recurringSchedule = block(
   {
     start_time: text,
@@ -43,10 +50,13 @@ const recurringSchedule = block(
       { write: (time) => ({ hours: 0, ...time }) },
     ),
     weekly: block({ day_of_week: text }),
-    monthly: block({
-      month_day: number,
-      week_day_of_month: block({ week_ordinal: number, day_of_week: text, day_offset: resets(number) }),
-    }),
+    monthly: block(
+      {
+        month_day: number,
+        week_day_of_month: block({ week_ordinal: number, day_of_week: text, day_offset: resets(number) }),
+      },
+      { read: withoutIdleZero },
+    ),
     last_execute_time: output,
     next_execute_time: output,
   },
@@ -123,7 +133,7 @@ export const patchDeploymentTable: ResourceTable = {
         mode: text,
         disruption_budget: block(
           { fixed: number, percentage: at('percent', number), percent: legacy(number) },
-          { write: ({ percentage, ...budget }) => ({ percent: percentage, ...budget }) },
+          { read: withoutIdleZero, write: ({ percentage, ...budget }) => ({ percent: percentage, ...budget }) },
         ),
       }),
     ),

@@ -1,7 +1,8 @@
 import { z, type ZodType } from 'zod'
 import { isObject, type Json, type JsonObject } from '@/lib/common/json'
 import { textAt } from '@/lib/common/paths'
-import { quoted } from '@/lib/common/words'
+import { dayName, WEEKDAYS } from '@/lib/common/time'
+import { listed, quoted } from '@/lib/common/words'
 import { inSection } from '../../gke/declarations'
 import { field } from '../../model/builders'
 import type { Alternatives, ChangeRule, Field, Option } from '../../model/field'
@@ -16,6 +17,14 @@ export const EXCLUSION_SCOPES: Option[] = [
   { value: 'NO_MINOR_UPGRADES', label: 'No minor upgrades' },
   { value: 'NO_MINOR_OR_NODE_UPGRADES', label: 'No minor or node upgrades' },
 ]
+
+/** The usual rules in words. Any other is shown as it is. */
+function recurrenceInWords(rule: Json): string {
+  const codes = /^FREQ=WEEKLY;BYDAY=([A-Z]{2}(?:,[A-Z]{2})*)$/.exec(String(rule))?.[1]?.split(',')
+  const days = WEEKDAYS.filter((day) => codes?.includes(day.slice(0, 2)))
+  if (rule === 'FREQ=DAILY' || days.length === WEEKDAYS.length) return 'Every day'
+  return days.length === codes?.length ? `Every ${listed(days.map(dayName), 'and', WEEKDAYS.length)}` : String(rule)
+}
 
 export function scopeOf(exclusion: Json | undefined): string {
   return textAt(exclusion, 'maintenanceExclusionOptions.scope') ?? 'NO_UPGRADES'
@@ -105,6 +114,7 @@ export const maintenanceFields: Field[] = inSection('maintenance', [
     path: `${WINDOW}.recurringWindow.recurrence`,
     label: 'Repeats',
     help: 'An RFC 5545 rule.',
+    inWords: recurrenceInWords,
     required: true,
     check: matching(
       /(^|^RRULE:|;)FREQ=(DAILY|WEEKLY|MONTHLY|YEARLY)(;|$)/,

@@ -16,7 +16,7 @@ export function fixed(run: (...args: Value[]) => Value, optional = 0): HclFuncti
   return { minArguments: run.length, maxArguments: run.length + optional, run: (args) => run(...args) }
 }
 
-export function variadic(minArguments: number, run: (args: Value[]) => Value): HclFunction {
+export function variadic(minArguments: number, run: HclFunction['run']): HclFunction {
   return { minArguments, maxArguments: Infinity, run }
 }
 

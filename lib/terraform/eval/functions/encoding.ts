@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto'
 import { parse as parseYaml } from 'yaml'
 import type { Json } from '@/lib/common/json'
 import { HclError } from '../../hcl/error'
-import { asString, fromJson, isMapping, isSequence, known, type Value } from '../values'
+import { asString, checkItems, fromJson, isMapping, isSequence, known, type Value } from '../values'
 import { fixed, type Functions, type HclFunction } from './define'
 
 /** Go escapes these in JSON, and the exact text can end up in a resource. */
 const ESCAPED_BY_GO = /[<>&\u2028\u2029]/g
-const YAML_COST_PER_CHARACTER = 10
+const YAML_COST_PER_CHARACTER = 30
 
 export function encodeJson(opaqueOrValue: Value): string {
   const value = known(opaqueOrValue)
@@ -46,6 +46,7 @@ export const ENCODING_FUNCTIONS: Functions = {
   base64sha512: hash('sha512', 'base64'),
   jsondecode: fixed((value) => {
     const text = asString(value)
+    checkItems(text.split(/[,[{]/).length)
     return fromJson(decoded('JSON', () => JSON.parse(text) as Json))
   }),
   jsonencode: fixed(encodeJson),

@@ -1,4 +1,5 @@
 import { HclError } from '../../hcl/error'
+import type { Budget } from '../budget'
 import {
   asBool,
   asInteger,
@@ -65,7 +66,7 @@ function formatOne(value: Value, verb: string, flags: string, width: number, pre
   return flags.includes('0') ? sign + digits.padStart(width - sign.length, '0') : (sign + digits).padStart(width)
 }
 
-function format(template: string, args: Value[]): string {
+function format(template: string, args: Value[], budget: Budget): string {
   let next = 0
   let used = 0
   let length = 0
@@ -77,6 +78,7 @@ function format(template: string, args: Value[]): string {
       const value = args[next++]
       if (value === undefined) throw new HclError('There are more verbs than values.')
       used = Math.max(used, next)
+      budget.spend(weightOf(value))
       checkLength(Number(width))
       const part = formatOne(
         known(value),
@@ -93,7 +95,7 @@ function format(template: string, args: Value[]): string {
   return text
 }
 
-function formatEach(template: string, args: Value[]): Value {
+function formatEach(template: string, args: Value[], budget: Budget): Value {
   const [length = 1, ...others] = new Set(args.filter(isSequence).map(({ items }) => items.length))
   if (others.length > 0) throw new HclError('The lists must have the same length.')
   checkItems(length * (args.length + weightOf(template)))
@@ -103,6 +105,7 @@ function formatEach(template: string, args: Value[]): Value {
       const text = format(
         template,
         args.map((arg) => (isSequence(arg) ? (arg.items[index] ?? null) : arg)),
+        budget,
       )
       checkLength((characters += text.length))
       return text
@@ -111,6 +114,6 @@ function formatEach(template: string, args: Value[]): Value {
 }
 
 export const FORMAT_FUNCTIONS: Functions = {
-  format: variadic(1, ([template = null, ...args]) => format(asString(template), args)),
-  formatlist: variadic(1, ([template = null, ...args]) => formatEach(asString(template), args)),
+  format: variadic(1, ([template = null, ...args], budget) => format(asString(template), args, budget)),
+  formatlist: variadic(1, ([template = null, ...args], budget) => formatEach(asString(template), args, budget)),
 }

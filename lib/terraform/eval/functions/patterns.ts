@@ -5,6 +5,7 @@ import { HclError } from '../../hcl/error'
 import type { Budget } from '../budget'
 import { asString, joinText, list, mapping, sequence, type Value } from '../values'
 import type { Functions, HclFunction } from './define'
+import { codePointsOf } from './strings'
 
 const MAX_PATTERN_LENGTH = 2000
 const COMPILING_COST = 3
@@ -96,6 +97,6 @@ export const PATTERN_FUNCTIONS: Functions = {
     if (old.length > 1 && old.startsWith('/') && old.endsWith('/')) {
       return replaceMatches(text, search(old.slice(1, -1), text, budget), replacement, budget)
     }
-    return joinText(old ? text.split(old) : ['', ...text, ''], replacement)
+    return joinText(old ? text.split(old) : ['', ...codePointsOf(text), ''], replacement)
   }),
 }

@@ -5,6 +5,12 @@ import { fixed, variadic, type Functions, type HclFunction } from './define'
 const GRAPHEMES = new Intl.Segmenter('en')
 const SEGMENTED_AT_ONCE = 256
 
+/** For work that takes each character in turn, and so makes an element of it. */
+export function codePointsOf(text: string): string[] {
+  checkItems(text.length)
+  return [...text]
+}
+
 /** Terraform counts what a reader sees as one character, such as a letter with its accent. */
 export function charactersOf(text: string): string[] {
   checkItems(text.length)
@@ -29,7 +35,7 @@ function ofTexts(run: (first: string, second: string) => Value): HclFunction {
 }
 
 function trim(text: string, characters: string): string {
-  const [unwanted, points] = [new Set(characters), [...text]]
+  const [unwanted, points] = [new Set(codePointsOf(characters)), codePointsOf(text)]
   const isKept = (point: string): boolean => !unwanted.has(point)
   return points.slice(Math.max(0, points.findIndex(isKept)), points.findLastIndex(isKept) + 1).join('')
 }
@@ -54,11 +60,17 @@ function indent(width: Value, text: Value): string {
 
 /** One code point at a time, as Go does: "ß" stays "ß". */
 function recase(text: string, change: (point: string) => string): string {
+  checkItems(text.length)
   return text.replace(/[a-zA-Z]+|[^\0-\x7f]/gu, (part) => (change(part).length === part.length ? change(part) : part))
 }
 
 function upper(text: string): string {
   return recase(text, (part) => part.toUpperCase())
+}
+
+function title(text: string): string {
+  checkItems(text.length)
+  return text.replace(/(?<![\p{L}\p{N}_])\p{L}/gu, upper)
 }
 
 function segmentsOf(path: string): string[] {
@@ -77,12 +89,12 @@ export const STRING_FUNCTIONS: Functions = {
     joinText(lists.flatMap(asItems).map(asString), asString(separator)),
   ),
   lower: ofText((text) => recase(text, (part) => part.toLowerCase())),
-  split: ofTexts((separator, text) => list(separator ? text.split(separator) : [...text])),
+  split: ofTexts((separator, text) => list(separator ? text.split(separator) : codePointsOf(text))),
   startswith: ofTexts((text, prefix) => text.startsWith(prefix)),
   strcontains: ofTexts((text, part) => text.includes(part)),
   strrev: ofText((text) => charactersOf(text).reverse().join('')),
   substr: fixed(substring),
-  title: ofText((text) => text.replace(/(?<![\p{L}\p{N}_])\p{L}/gu, upper)),
+  title: ofText(title),
   trim: ofTexts(trim),
   trimprefix: ofTexts((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
   trimspace: ofText((text) => text.trim()),
