@@ -16,7 +16,7 @@ interface Props {
 }
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: kindBySlug((await params).kind)?.plural }
+  return { title: kindBySlug((await params).kind)?.plural ?? 'No such page' }
 }
 
 export default async function ListPage({ params, searchParams }: Props): Promise<ReactNode> {
