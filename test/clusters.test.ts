@@ -440,3 +440,12 @@ describe("a cluster's page", () => {
     await expect(read(at.app.runtime, outsider, at.id)).rejects.toMatchObject({ code: 'forbidden' })
   })
 })
+
+test('zeros that Google spells as text and leaves out are no change', async () => {
+  const resourceLimits = ['cpu', 'memory'].map((resourceType) => ({ resourceType, minimum: 0, maximum: 64 }))
+  const at = await site().given({
+    autoscaling: { enableNodeAutoprovisioning: true, resourceLimits },
+    networkConfig: { privateIpv6GoogleAccess: 'PRIVATE_IPV6_GOOGLE_ACCESS_UNSPECIFIED' },
+  })
+  expect((await at.read()).autoscaling.resourceLimits[0]).toEqual({ resourceType: 'cpu', maximum: '64' })
+})

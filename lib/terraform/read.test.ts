@@ -232,6 +232,14 @@ describe('references', () => {
   })
 })
 
+test('a validation that needs the disk is passed over with a warning', async () => {
+  const variable = 'variable "key" {\n default = "a"\n validation { condition = fileexists(var.key) }\n}'
+  expect(await read(describedAs('var.key', variable))).toMatchObject({
+    manifests: [{ manifest: { spec: { description: 'a' } } }],
+    warnings: [{ message: expect.stringMatching(/not checked. fileexists/) }],
+  })
+})
+
 test('the zeros of generated files are left alone, and an unset min_master_version is null', async () => {
   const [, pool, patch] = await manifestsOf(`
     resource "google_container_cluster" "c" { name = "c" }

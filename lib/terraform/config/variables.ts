@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
+import type { Diagnostics } from '../diagnostics'
 import { evaluate } from '../eval/evaluate'
-import { constantScope, withName, type Scope } from '../eval/scope'
+import { constantScope, withName } from '../eval/scope'
 import { ANY, convert, parseType, typeText, type Type } from '../eval/types'
 import {
   asBool,
@@ -18,6 +19,7 @@ import { HclError, isHclError } from '../hcl/error'
 import type { Attribute, Block, Source } from '../hcl/syntax'
 import { Content } from './content'
 import type { Folder, VariableFile } from './files'
+import type { Module } from './module'
 import { lazyObject, type Reading } from './reading'
 
 export interface Given {
@@ -64,12 +66,12 @@ export function rootValue(name: string, isText: boolean, folder: Folder, reading
 
 export function variableValue(
   block: Block,
-  scope: Scope,
+  module: Module,
   given: (isText: boolean) => Given | undefined,
   askAs: string,
 ): Value {
   const [name = ''] = block.labels
-  const declaration = new Content(block.body, constantScope(scope.budget), block.at)
+  const declaration = new Content(block.body, constantScope(module.budget), block.at)
   const written = declaration.expression('type')
   const type = written ? parseType(written, (expression) => evaluate(expression, declaration.scope)) : ANY
   const fallback = declaration.mentions.has('default') ? declaration.value('default') : undefined
@@ -82,8 +84,8 @@ export function variableValue(
 
   const at = found?.at ?? block.at
   const converted = convertVariable(name, value, type, at)
-  scope.budget.spend(weightOf(converted))
-  if (!isUnknown(converted)) validate(block, converted, scope, at)
+  module.budget.spend(weightOf(converted))
+  if (!isUnknown(converted)) validate(block, converted, module, at)
   return converted
 }
 
@@ -113,19 +115,23 @@ function missingVariable(name: string, declaration: Content, type: Type | undefi
   return error
 }
 
-function validate(block: Block, value: Value, scope: Scope, at: Source): void {
+function validate(block: Block, value: Value, module: Module, at: Source): void {
   const [name = ''] = block.labels
-  const variables = scope.lookUp('var')
+  const variables = module.lookUp('var')
   const self = lazyObject('var', (key) => (key === name ? value : elementAt(variables, key)))
-  for (const rule of new Content(block.body, withName(scope, 'var', self), block.at).blocks('validation') ?? []) {
-    const failure = failureOf(rule)
+  for (const rule of new Content(block.body, withName(module, 'var', self), block.at).blocks('validation') ?? []) {
+    const failure = failureOf(rule, module.reading.diagnostics)
     if (failure) throw new HclError(`The variable ${name} is not valid: ${failure}`, at)
   }
 }
 
 /** The message of a `validation` or `precondition` block whose condition is false. */
-export function failureOf(rule: Content): string | undefined {
-  return asBool(rule.value('condition'))
-    ? undefined
-    : asString(rule.value('error_message') ?? 'its condition is false.')
+export function failureOf(rule: Content, diagnostics: Diagnostics): string | undefined {
+  const condition = rule.value('condition')
+  // With a function that Plumbline lacks, nothing that the user could supply would settle it.
+  if (isUnknown(condition) && condition.error.lacksFunction) {
+    diagnostics.warn(rule.at, `This condition is not checked. ${condition.error.message}`)
+    return undefined
+  }
+  return asBool(condition) ? undefined : asString(rule.value('error_message') ?? 'its condition is false.')
 }

@@ -55,7 +55,7 @@ test.each([
   ['setproduct(range(1000), range(1000), range(1000))', /^limit: This value is too large/],
   [
     '[for a in range(1000) : [for b in range(1000) : length([for c in range(1000) : 1])][0]]',
-    /^limit: .*10,000,000 steps/,
+    /^limit: .*too long to evaluate/,
   ],
   [`${'['.repeat(65)}${']'.repeat(65)}`, /^limit: .*64/],
   [Array(100_000).fill('1').join(' + '), /^limit: .*chained more than 400 deep/],

@@ -10,6 +10,7 @@ export type Reason = 'invalid' | 'unknown' | 'broken' | 'limit'
 
 export class HclError extends Error {
   missing?: MissingVariable
+  lacksFunction?: boolean
   /** Other unknown values of the same expression, so that all are asked for at once. */
   others: HclError[] = []
 

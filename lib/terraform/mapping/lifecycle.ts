@@ -35,7 +35,7 @@ export function readLifecycle(lifecycle: Content, body: BlockField, hints: Hints
 
 function checkPreconditions(lifecycle: Content, diagnostics: Diagnostics): void {
   for (const rule of lifecycle.blocks('precondition') ?? []) {
-    const failure = failureOf(rule)
+    const failure = failureOf(rule, diagnostics)
     if (failure) diagnostics.problem(rule.at, `A precondition fails: ${failure}`)
   }
 }

@@ -11,6 +11,7 @@ import { FORMAT_FUNCTIONS } from './format'
 import { NUMBER_FUNCTIONS } from './numbers'
 import { PATTERN_FUNCTIONS } from './patterns'
 import { STRING_FUNCTIONS } from './strings'
+import { TIME_FUNCTIONS } from './times'
 
 export const FUNCTIONS: Functions = {
   ...COLLECTION_FUNCTIONS,
@@ -19,6 +20,7 @@ export const FUNCTIONS: Functions = {
   ...NUMBER_FUNCTIONS,
   ...PATTERN_FUNCTIONS,
   ...STRING_FUNCTIONS,
+  ...TIME_FUNCTIONS,
 }
 
 const CALL_COST = 3
@@ -27,7 +29,7 @@ const NEVER_THE_SAME = /^(timestamp|plantimestamp|uuid|bcrypt)$/
 
 export function callFunction(name: string, args: Value[], budget: Budget): Value {
   const definition = own(FUNCTIONS, name.replace(/^core::/, ''))
-  if (!definition) throw new HclError(whyMissing(name), undefined, 'unknown')
+  if (!definition) throw Object.assign(new HclError(whyMissing(name), undefined, 'unknown'), { lacksFunction: true })
   if (args.length < definition.minArguments || args.length > definition.maxArguments) {
     throw new HclError(`${name}() takes ${arityOf(definition)}, not ${args.length}.`)
   }
