@@ -131,3 +131,21 @@ test("a draft goes once its plan is applied, also from the plan's own page", asy
   await page.goto(routes.edit(groupId))
   await expect(page.getByLabel('Description')).toHaveValue('Theirs')
 })
+
+test('an approval lapses when the cloud moves, and the page offers a new preview', async ({
+  page,
+  api,
+  compute,
+  groupId,
+}) => {
+  await compute.addGroup(1)
+  await page.goto(routes.plan((await api.plan({ id: groupId, spec: { size: 4 } })).id))
+  await page.getByRole('button', { name: 'Approve', exact: true }).click()
+  await expect(page.getByText('Approved', { exact: true })).toBeVisible()
+  await compute.call('POST', `${GROUP}/addNodes`, { additionalNodeCount: 1 })
+  await page.reload()
+  await expect(page.getByText('Lapsed', { exact: true })).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Apply' })).toHaveAccessibleDescription(/out of date/)
+  await page.getByRole('button', { name: 'Preview again' }).click()
+  await expect(previewOf(page)).toContainText('2 → 4')
+})

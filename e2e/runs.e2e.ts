@@ -114,10 +114,7 @@ test('a plan of 1,000 changes is shown in part, and filtered as a whole', async 
   await expect(page.getByRole('row', { name: /Node type/ })).toContainText('n2-node-80-640')
 })
 
-test('one odd value among many changes stands out, and can be found', async ({ page, api, cloud }) => {
-  // A random id might hold the digits that are looked for.
-  const project = `odd-value-${test.info().repeatEachIndex}`
-  const compute = new ComputeProject(cloud, project)
+test('one odd value among many changes stands out, and can be found', async ({ page, project, api, compute }) => {
   const names = Array.from({ length: 60 }, (_, index) => `p-${index}`)
   await Promise.all(names.map((name) => compute.addPolicy(name)))
   const keptFor = (maxRetentionDays: number) => ({ snapshotSchedulePolicy: { retentionPolicy: { maxRetentionDays } } })

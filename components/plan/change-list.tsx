@@ -9,7 +9,7 @@ import { ShowMore } from '../ui/show-more'
 import { ACTION_LOOKS, ActionBadge, DisruptionBadge } from './badges'
 import { ChangeDetails } from './change-details'
 import { ChangePlace } from './change-place'
-import { gistOf, searchTextOf, tallyFields } from './digest'
+import { gistOf, matching, searchTextOf, tallyFields } from './digest'
 import { FieldTallies } from './field-tallies'
 import type { WordedChange } from './worded-plan'
 
@@ -80,9 +80,9 @@ function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): Rea
     const all = FILTERS.map(({ label, keeps }) => ({ label, kept: searchable.filter(({ change }) => keeps(change)) }))
     return { tallies: tallyFields(changes), filters: all.filter(({ kept }) => kept.length > 0) }
   }, [changes])
-  const words = useDeferredValue(typed).toLowerCase().split(/\s+/)
+  const sought = useDeferredValue(typed)
   const { label: shownLabel, kept = [] } = filters.find(({ label }) => label === chosen) ?? filters[0] ?? {}
-  const shown = kept.filter(({ text }) => words.every((word) => text.includes(word))).map(({ change }) => change)
+  const shown = matching(kept, sought).map(({ change }) => change)
   return (
     <div className="relative flex flex-col gap-2">
       <FieldTallies tallies={tallies} onChoose={setTyped} />

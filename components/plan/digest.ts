@@ -38,6 +38,14 @@ export function searchTextOf(change: WordedChange): string {
   return [id, kindInWords(kind), gistOf(change), ...fields.map(({ path }) => path)].join(' ').toLowerCase()
 }
 
+/** Those whose text has what was typed as a phrase, as in "9 days"; if none has, those with each of its words. */
+export function matching<Item extends { text: string }>(items: readonly Item[], typed: string): Item[] {
+  const words = typed.trim().toLowerCase().split(/\s+/)
+  const having = (parts: string[]): Item[] => items.filter(({ text }) => parts.every((part) => text.includes(part)))
+  const exact = having([words.join(' ')])
+  return exact.length > 0 ? exact : having(words)
+}
+
 export interface FieldTally {
   kind: string
   path: string

@@ -29,7 +29,7 @@ export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProp
       {review}
       {!plan.runId && (
         // The padding keeps what the keyboard moves to from scrolling in under this bar.
-        <Card className="bottom-3 border-line-strong px-4 py-3 shadow-float sm:sticky sm:mx-3 sm:[html:has(&)]:scroll-pb-44">
+        <Card className="bottom-3 border-line-strong px-4 py-3 shadow-float sm:sticky sm:[html:has(&)]:scroll-pb-44">
           <ApplyControls plan={plan} onOwnPage blockedReason={blockedReason} previewAgain={previewAgain} />
         </Card>
       )}

@@ -11,7 +11,9 @@ function merged(warnings: readonly Problem[]): Problem[] {
   return grouped(warnings, ({ message, file, line }) => JSON.stringify([message, file, line])).map((same) => {
     const [first] = same
     const names = [...new Set(same.flatMap(({ resource }) => resource ?? []))].map(lastSegment)
-    return names.length > 1 ? { ...first, resource: listed(names), path: undefined } : first
+    if (names.length > 1) return { ...first, resource: listed(names), path: undefined }
+    const isNamed = first.message.split(/[^\w-]+/).includes(names[0] ?? '')
+    return isNamed ? { ...first, resource: undefined } : first
   })
 }
 

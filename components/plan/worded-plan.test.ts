@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Json } from '@/lib/common/json'
 import type { Change } from '@/lib/common/plan'
-import { gistOf, tallyFields } from './digest'
+import { gistOf, matching, tallyFields } from './digest'
 import { wordedPlan } from './worded-plan'
 
 const GROUP = 'projects/p/zones/us-central1-a/nodeGroups/hosts'
@@ -41,4 +41,14 @@ test('the tally counts each new value of a field, the commonest first, and leave
       ],
     },
   ])
+})
+
+test.each([
+  ['9 Days', ['p-2 9 days']],
+  [' days  p-9 ', ['p-9 7 days']],
+  ['', ['p-9 7 days', 'p-2 9 days']],
+  ['weeks', []],
+])('filtering by "%s" leaves %j', (typed, left) => {
+  const items = ['p-9 7 days', 'p-2 9 days'].map((text) => ({ text }))
+  expect(matching(items, typed).map(({ text }) => text)).toEqual(left)
 })
