@@ -8,14 +8,13 @@ import { groupsOf, type ZoneGroup } from '@/lib/resources/gke/groups'
 import { liveHost } from '@/lib/resources/gke/host'
 import { isCancellable, operationsOn, poolOfOperation, unfinishedUpgrade } from '@/lib/resources/gke/operations'
 import { compareVersions } from '@/lib/resources/gke/versions'
-import { checkedRef } from '@/lib/resources/manifest/address'
 import type { Cloud } from '@/lib/resources/model/cloud'
 import type { Health } from '@/lib/resources/model/kind'
 import type { Ref } from '@/lib/resources/model/ref'
 import { poolRef } from '@/lib/resources/node-pool/identity'
 import { poolSpec } from '@/lib/resources/node-pool/spec'
 import type { Runtime } from '@/lib/runtime'
-import { requireAccess } from './access'
+import { refFor } from './access'
 import { cloudFor } from './cloud'
 
 export interface PoolOverview {
@@ -57,9 +56,8 @@ function notFound(id: string): AppError {
 }
 
 function open(runtime: Runtime, actor: Actor, id: string): { ref: Ref; cloud: Cloud } {
-  const ref = checkedRef(id)
-  requireAccess(runtime, actor, 'viewer', ref ? [ref.project] : [])
-  if (ref?.kind !== 'Cluster' && ref?.kind !== 'NodePool') throw notFound(id)
+  const ref = refFor(runtime, actor, 'viewer', id)
+  if (ref.kind !== 'Cluster' && ref.kind !== 'NodePool') throw notFound(id)
   return { ref, cloud: cloudFor(runtime, actor) }
 }
 

@@ -1,5 +1,5 @@
-import { google } from '@/lib/common/google'
 import type { PlanRequest } from '@/lib/common/plan'
+import { gke, locationId } from '@/lib/resources/gke/api'
 import type { Cloud } from '@/lib/resources/model/cloud'
 import { isTerraformFile, readTerraform, type TerraformResult } from '@/lib/terraform'
 
@@ -14,8 +14,7 @@ export function readTerraformFiles(
     variables: terraformFiles.length > 0 ? variables : undefined,
     defaults,
     async engineVersions(project, location) {
-      const name = `projects/${project}/locations/${location}`
-      const [config] = await cloud.catalog(google.container.projects.locations.getServerConfig({ name }))
+      const [config] = await cloud.catalog(gke.getServerConfig({ name: locationId({ project, location }) }))
       return config
     },
   })

@@ -5,6 +5,7 @@ import { matching } from '../model/schemas'
 import { checkScope, expandScopes, suggestScopes } from './scopes'
 
 export const REPLACE: ChangeRule = { by: 'replace' }
+export const recreating = (call: string): ChangeRule => ({ by: 'call', call, disruption: 'restarts-nodes' })
 export const HIDDEN: Control = { type: 'hidden' }
 
 export function inSection(section: string, fields: readonly Field[]): Field[] {

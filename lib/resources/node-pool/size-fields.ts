@@ -2,12 +2,11 @@ import type { JsonObject } from '@/lib/common/json'
 import { flagAt } from '@/lib/common/paths'
 import { suggestZones } from '../compute/locations'
 import { readCluster } from '../gke/api'
-import { HIDDEN, leftToGoogle, zonesRule } from '../gke/declarations'
+import { HIDDEN, leftToGoogle, recreating, zonesRule } from '../gke/declarations'
 import { liveHost } from '../gke/host'
 import { checkVersion, hasReached } from '../gke/versions'
 import { field } from '../model/builders'
 import type { ChangeRule, Field, Lookup } from '../model/field'
-import { recreating } from './config-fields'
 import { autoUpgrades } from './upgrade-fields'
 
 const MAX_NODES_PER_ZONE = 2000

@@ -1,7 +1,7 @@
+import { recreating } from '../gke/declarations'
 import { field } from '../model/builders'
 import type { Field } from '../model/field'
 import { matching } from '../model/schemas'
-import { recreating } from './config-fields'
 
 const kubelet = recreating('kubeletConfig')
 const linux = recreating('linuxNodeConfig')

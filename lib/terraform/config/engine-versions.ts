@@ -1,10 +1,10 @@
+import type { ServerConfig } from '@/lib/resources/gke/versions'
 import { isRegion, isZone, PROJECT_ID } from '@/lib/resources/model/ref'
 import { list, mapping, type Value } from '../eval/values'
 import { HclError } from '../hcl/error'
 import type { Instance } from './instances'
 import type { Module } from './module'
 import { argumentText, defaultSetting } from './provider'
-import type { ServerConfig } from './reading'
 
 const MAX_LOCATIONS = 50
 

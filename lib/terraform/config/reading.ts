@@ -1,6 +1,6 @@
-import type { container_v1 } from '@/lib/common/google'
 import { own, type JsonObject } from '@/lib/common/json'
 import type { PlanDefaults } from '@/lib/common/plan'
+import type { ServerConfig } from '@/lib/resources/gke/versions'
 import type { Diagnostics } from '../diagnostics'
 import { Budget } from '../eval/budget'
 import { evaluate } from '../eval/evaluate'
@@ -12,8 +12,6 @@ import type { Pace } from '../pace'
 import type { Configuration } from './files'
 
 const LONGEST_REFERENCE = 300
-
-export type ServerConfig = container_v1.Schema$ServerConfig
 
 /** GKE's versions by `project/location`. A key without a value is wanted, and is fetched before the next reading. */
 export type ServerConfigs = Map<string, ServerConfig | undefined>

@@ -1,0 +1,96 @@
+import { networkTag, recreating, REPLACE } from '../gke/declarations'
+import { field, WITH_ITS_LIST } from '../model/builders'
+import type { Field } from '../model/field'
+import { LABEL_RULES, matching, type Check } from '../model/schemas'
+
+const kubernetesKey = matching(
+  /^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/,
+  'must be a Kubernetes name like tier or example.com/tier.',
+)
+const kubernetesValue = matching(
+  /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/,
+  'must have at most 63 letters, digits, hyphens, underscores and dots, with a letter or digit at each end.',
+)
+
+const RESERVED_METADATA =
+  `cluster-location cluster-name cluster-uid configure-sh containerd-configure-sh enable-os-login
+  gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy instance-template kube-env startup-script user-data
+  disable-address-manager windows-startup-script-ps1 common-psm1 k8s-node-setup-psm1 install-ssh-psm1
+  user-profile-psm1`.split(/\s+/)
+
+const metadataKey: Check<string> = (key) =>
+  RESERVED_METADATA.includes(key)
+    ? 'must not be one that GKE reserves for itself. Use a DaemonSet to set nodes up.'
+    : matching(/^[\w-]{1,127}$/, 'has at most 127 letters, digits, hyphens and underscores.')(key)
+
+/** Labels, taints, tags and metadata. */
+export const markFields: Field[] = [
+  field.map({
+    path: 'config.labels',
+    label: 'Kubernetes labels',
+    help: 'For node selectors and affinity. Running nodes get them in place.',
+    rules: { key: kubernetesKey, value: kubernetesValue },
+    googleAddsKeys: true,
+    change: { by: 'call', call: 'labels' },
+  }),
+  field.rows({
+    path: 'config.taints',
+    label: 'Taints',
+    help: 'Keep away the pods that do not tolerate them.',
+    itemLabel: 'taint',
+    columns: [
+      field.text({
+        path: 'key',
+        label: 'Key',
+        help: 'Like dedicated.',
+        required: true,
+        check: kubernetesKey,
+        change: WITH_ITS_LIST,
+      }),
+      field.text({
+        path: 'value',
+        label: 'Value',
+        help: 'May be empty.',
+        check: kubernetesValue,
+        change: WITH_ITS_LIST,
+      }),
+      field.choice({
+        path: 'effect',
+        label: 'Effect',
+        help: 'NO_EXECUTE also evicts running pods.',
+        required: true,
+        options: [
+          { value: 'NO_SCHEDULE', label: 'No schedule' },
+          { value: 'PREFER_NO_SCHEDULE', label: 'Prefer no schedule' },
+          { value: 'NO_EXECUTE', label: 'No execute' },
+        ],
+        change: WITH_ITS_LIST,
+      }),
+    ],
+    change: { by: 'call', call: 'taints' },
+  }),
+  field.list({
+    path: 'config.tags',
+    label: 'Network tags',
+    help: 'For firewall rules and routes.',
+    check: networkTag,
+    max: 64,
+    change: { by: 'call', call: 'tags' },
+  }),
+  field.map({
+    path: 'config.resourceLabels',
+    label: 'Resource labels',
+    help: "On the nodes' VMs, for billing. Changing them recreates every node.",
+    rules: LABEL_RULES,
+    googleAddsKeys: true,
+    change: recreating('resourceLabels'),
+  }),
+  field.map({
+    path: 'config.metadata',
+    label: 'VM metadata',
+    help: 'Readable by anyone who can see the cluster: keep secrets out of it.',
+    rules: { key: metadataKey },
+    googleAddsKeys: true,
+    change: REPLACE,
+  }),
+]
