@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import type { Locator, Page } from '@playwright/test'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
+import { TestEmulator } from '@/test/support/emulator'
 import { expect, test } from './support'
 import { tabTo } from './support/keyboard'
 import { apply, applyAndVerify, expectAccessible, pick, settledPreview } from './support/pages'
@@ -256,6 +257,16 @@ test('what could not be read is not shown as all clear', async ({ page, project,
   await expectAccessible(page)
   await page.goto(`/node-groups?project=${project}`)
   await expect(page.getByText('No node groups were found')).toBeVisible()
+})
+
+test('on a cloud with no project, the home page says how to choose one', async ({ page, ownServer }) => {
+  const cloud = await TestEmulator.start()
+  const { link } = await ownServer({ env: { PLUMBLINE_GOOGLE_ENDPOINT: cloud.url } })
+  await page.goto(link)
+  await page.getByRole('button', { name: /^Sign in/ }).click()
+  await expect(page.getByText('No project is in view')).toBeVisible()
+  await expectAccessible(page)
+  await cloud.close()
 })
 
 test.describe('in Tokyo', () => {

@@ -53,7 +53,7 @@ export default async function HomePage({ searchParams }: { searchParams: Promise
       )}
       {isNewcomer && <FirstChange {...view} />}
       <Tiles {...view} />
-      <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+      <div className="grid gap-5 xl:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
         <NeedsAttention {...view} />
         <div className="flex min-w-0 flex-col gap-5">
           <InFlight {...view} />

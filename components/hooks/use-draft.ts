@@ -6,7 +6,10 @@ export const DraftKey = createContext<string | undefined>(undefined)
 
 export function readDraft(key: string | undefined): object | undefined {
   return key
-    ? withStorage('sessionStorage', (storage) => JSON.parse(storage.getItem(key) ?? 'null') ?? undefined)
+    ? withStorage(
+        'sessionStorage',
+        (storage) => (JSON.parse(storage.getItem(key) ?? 'null') as object | null) ?? undefined,
+      )
     : undefined
 }
 
