@@ -256,9 +256,3 @@ export function fromJson(json: Json | undefined, depth = 0): Value {
     ? mapping(Object.entries(json).map(([key, item]) => [key, fromJson(item, depth + 1)]))
     : (json ?? null)
 }
-
-function toJson(opaqueOrValue: Value): Json {
-  const value = known(opaqueOrValue)
-  if (isSequence(value)) return value.items.map(toJson)
-  return isMapping(value) ? Object.fromEntries([...value.entries].map(([key, item]) => [key, toJson(item)])) : value
-}
