@@ -18,7 +18,7 @@ interface Props {
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
   const kind = kindBySlug((await params).kind)
-  return { title: kind && `New ${kind.label.toLowerCase()}` }
+  return { title: kind ? `New ${kind.label.toLowerCase()}` : 'No such page' }
 }
 
 export default async function CreatePage({ params, searchParams }: Props): Promise<ReactNode> {
