@@ -129,4 +129,10 @@ test('one odd value among many changes stands out, and can be found', async ({ p
     /p-57.*Not set → 365 days/,
   ])
   await expect(page.getByText('1 of 60 resources')).toBeVisible()
+
+  await page.getByLabel('Show', { exact: true }).selectOption('update')
+  await page.reload()
+  await expect(page.getByLabel('Filter changes')).toHaveValue('365 days')
+  await expect(page.getByLabel('Show', { exact: true })).toHaveValue('update')
+  await expect(page.getByText('1 of 60 resources')).toBeVisible()
 })

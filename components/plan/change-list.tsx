@@ -1,6 +1,6 @@
 'use client'
 
-import { useDeferredValue, useMemo, useRef, useState, type ReactNode } from 'react'
+import { useDeferredValue, useMemo, useRef, type ReactNode } from 'react'
 import type { Change, ChangeAction } from '@/lib/common/plan'
 import { counted, withCommas } from '@/lib/common/words'
 import { Disclosure } from '../ui/disclosure'
@@ -11,20 +11,23 @@ import { ChangeDetails } from './change-details'
 import { ChangePlace } from './change-place'
 import { gistOf, matching, searchTextOf, tallyFields } from './digest'
 import { FieldTallies } from './field-tallies'
+import { useChangeFilter } from './use-change-filter'
 import type { WordedChange } from './worded-plan'
 
 /** Up to this many changes are shown unfolded, and without filters. */
 const FEW = 4
 
 interface Filter {
+  value: string
   label: string
   keeps(change: Change): boolean
 }
 
 const FILTERS: Filter[] = [
-  { label: 'All changes', keeps: (change) => change.action !== 'none' },
-  { label: 'Harmful', keeps: (change) => change.disruption !== 'none' },
+  { value: '', label: 'All changes', keeps: (change) => change.action !== 'none' },
+  { value: 'harmful', label: 'Harmful', keeps: (change) => change.disruption !== 'none' },
   ...(Object.keys(ACTION_LOOKS) as ChangeAction[]).map((action) => ({
+    value: action,
     label: ACTION_LOOKS[action][0],
     keeps: (change: Change) => change.action === action,
   })),
@@ -71,37 +74,44 @@ function Rows({ changes, unfolded }: { changes: readonly WordedChange[]; unfolde
   )
 }
 
-function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): ReactNode {
-  const [typed, setTyped] = useState('')
-  const [chosen, setChosen] = useState<string>()
+interface ChangeListProps {
+  changes: readonly WordedChange[]
+  onOwnPage?: boolean
+}
+
+function FilteredChanges({ changes, onOwnPage = false }: ChangeListProps): ReactNode {
+  const [{ q, show }, edit] = useChangeFilter(onOwnPage)
   const end = useRef<HTMLParagraphElement>(null)
   const { tallies, filters } = useMemo(() => {
     const searchable = changes.map((change) => ({ change, text: searchTextOf(change) }))
-    const all = FILTERS.map(({ label, keeps }) => ({ label, kept: searchable.filter(({ change }) => keeps(change)) }))
+    const all = FILTERS.map(({ keeps, ...option }) => ({
+      ...option,
+      kept: searchable.filter(({ change }) => keeps(change)),
+    }))
     return { tallies: tallyFields(changes), filters: all.filter(({ kept }) => kept.length > 0) }
   }, [changes])
-  const sought = useDeferredValue(typed)
-  const { label: shownLabel, kept = [] } = filters.find(({ label }) => label === chosen) ?? filters[0] ?? {}
+  const sought = useDeferredValue(q)
+  const { value: chosen, kept = [] } = filters.find(({ value }) => value === show) ?? filters[0] ?? {}
   const shown = matching(kept, sought).map(({ change }) => change)
   return (
     <div className="relative flex flex-col gap-2">
-      <FieldTallies tallies={tallies} onChoose={setTyped} />
+      <FieldTallies tallies={tallies} onChoose={(text) => edit({ q: text })} />
       <div className="flex gap-2 max-sm:flex-col">
         <Input
           type="search"
           aria-label="Filter changes"
           placeholder="Filter by name, place, field or value"
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          value={q}
+          onChange={({ target }) => edit({ q: target.value })}
         />
         <Select
           aria-label="Show"
           className="shrink-0 sm:w-48"
-          value={shownLabel}
-          onChange={({ target }) => setChosen(target.value)}
+          value={chosen}
+          onChange={({ target }) => edit({ show: target.value })}
         >
-          {filters.map(({ label, kept }) => (
-            <option key={label} value={label}>
+          {filters.map(({ value, label, kept }) => (
+            <option key={value} value={value}>
               {label} ({withCommas(kept.length)})
             </option>
           ))}
@@ -119,6 +129,6 @@ function FilteredChanges({ changes }: { changes: readonly WordedChange[] }): Rea
   )
 }
 
-export function ChangeList({ changes }: { changes: readonly WordedChange[] }): ReactNode {
-  return changes.length > FEW ? <FilteredChanges changes={changes} /> : <Rows changes={changes} unfolded />
+export function ChangeList(props: ChangeListProps): ReactNode {
+  return props.changes.length > FEW ? <FilteredChanges {...props} /> : <Rows changes={props.changes} unfolded />
 }

@@ -7,7 +7,7 @@ import { Warnings } from './warnings'
 import type { WordedPlan } from './worded-plan'
 
 /** What follows a plan's summary, top down: harm, warnings, then each change's fields, forecast and calls. */
-export function PlanDetails({ plan }: { plan: WordedPlan }): ReactNode {
+export function PlanDetails({ plan, onOwnPage }: { plan: WordedPlan; onOwnPage?: boolean }): ReactNode {
   const { changes } = plan
   const warnings = plan.warnings.filter(({ effect = 'warn' }) => effect === 'warn')
   const pending = changes.filter((change) => change.action !== 'none')
@@ -21,7 +21,11 @@ export function PlanDetails({ plan }: { plan: WordedPlan }): ReactNode {
       )}
       <Obstacles plan={plan} />
       <Warnings warnings={warnings} ofOne={changes.length === 1} />
-      {only ? <ChangeDetails change={only} /> : changes.length > 0 && <ChangeList changes={changes} />}
+      {only ? (
+        <ChangeDetails change={only} />
+      ) : (
+        changes.length > 0 && <ChangeList changes={changes} onOwnPage={onOwnPage} />
+      )}
     </div>
   )
 }

@@ -24,7 +24,7 @@ export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProp
   return (
     <>
       <Panel title="Preview">
-        <PlanDetails plan={plan} />
+        <PlanDetails plan={plan} onOwnPage />
       </Panel>
       {review}
       {!plan.runId && (
