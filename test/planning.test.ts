@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { ComputeProject, ZONE } from './support/compute'
 import { startConsole } from './support/console'
 import { absent, groupManifest, templateManifest } from './support/node-group-specs'
+import { ownWarnings } from './support/policies'
 
 let app
 let google
@@ -110,8 +111,8 @@ test('a preview warns when its groups together need more CPUs than the quota has
   })
   await google.addGroup(1)
   const second = groupManifest(google.id, { nodeTemplate: 'n2', size: 2 }, 'second')
-  expect((await app.plan(second)).warnings).toEqual([])
-  const { warnings } = await app.plan([second, group({ size: 2 })])
+  expect(ownWarnings(await app.plan(second))).toEqual([])
+  const warnings = ownWarnings(await app.plan([second, group({ size: 2 })]))
   expect(warnings).toMatchObject([
     { path: 'spec.size', message: expect.stringMatching(/240 more of the N2_CPUS .* 170 of 250/) },
   ])

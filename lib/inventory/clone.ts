@@ -10,7 +10,8 @@ const UNSHARED = [
   'attachments',
   ...[cluster.POD_BLOCK, cluster.POD_RANGE, cluster.SERVICE_BLOCK, cluster.SERVICE_RANGE, cluster.CONTROL_PLANE_RANGE],
   ...[`${cluster.IP_ENDPOINTS}.privateEndpointSubnetwork`, cluster.ADDITIVE_DOMAIN, `${cluster.DNS}.clusterDnsDomain`],
-  ...[POD_BLOCK, POD_RANGE, 'networkConfig.createPodRange'],
+  ...[cluster.ADDED_POD_RANGES, cluster.ADDED_SUBNETWORKS, 'tpuConfig.ipv4CidrBlock'],
+  ...[POD_BLOCK, POD_RANGE, 'networkConfig.createPodRange', 'networkConfig.subnetwork'],
 ]
 const OF_THE_LOCATION = ['locations', 'autoscaling.autoprovisioningLocations']
 const OF_THE_REGION = ['subnetwork', 'snapshotSchedulePolicy.snapshotProperties.storageLocations']
