@@ -2,7 +2,7 @@ import { routes } from '@/lib/common/routes'
 import { REGION } from '@/test/support/compute'
 import { expect, signInToDemo } from './support'
 import { test } from './support/node-groups'
-import { applyAndVerify, previewOf, settledPreview } from './support/pages'
+import { applyAndVerify, pressUntil, previewOf, settledPreview } from './support/pages'
 
 const TERRAFORM = `variable "name" {}
 variable "note" {
@@ -63,4 +63,38 @@ test("a review's comment outlasts a new sign-in, and goes once it is sent", asyn
   await expect(note).toHaveValue('')
   await page.reload()
   await expect(note).toHaveValue('')
+})
+
+test('a resize outlasts a new sign-in, and goes once it is previewed', async ({ page, compute, groupId }) => {
+  await compute.addGroup(1)
+  await page.goto(routes.resource(groupId))
+  await pressUntil(page.getByRole('button', { name: 'Resize' }), page.getByRole('dialog'))
+  const size = page.getByRole('textbox', { name: 'Number of nodes' })
+  await size.fill('3')
+  await page.context().clearCookies()
+  await size.press('Enter')
+  await signInToDemo(page)
+  await expect(size).toHaveValue('3')
+  await size.press('Enter')
+  await page.waitForURL(/\/plans\//)
+
+  await page.goto(routes.resource(groupId))
+  await pressUntil(page.getByRole('button', { name: 'Resize' }), page.getByRole('dialog'))
+  await expect(size).toHaveValue('1')
+})
+
+test('a bulk edit comes back with its selection, until it is cancelled', async ({ page, project, compute }) => {
+  await Promise.all(['a', 'b', 'c'].map((name) => compute.addPolicy(name)))
+  await page.goto(`/resource-policies?project=${project}`)
+  await pressUntil(page.getByLabel('Select all on this page'), page.getByText('3 resources selected'))
+  await page.getByRole('button', { name: 'Edit together' }).click()
+  await page.getByLabel('Field to change').selectOption('snapshotSchedulePolicy.retentionPolicy.maxRetentionDays')
+  const dialog = page.getByRole('dialog', { name: 'Edit 3 resource policies' })
+  await dialog.getByRole('textbox').fill('45')
+
+  await page.reload()
+  await expect(dialog.getByRole('textbox')).toHaveValue('45')
+  await dialog.getByRole('button', { name: 'Cancel' }).click()
+  await page.getByRole('button', { name: 'Clear', exact: true }).click()
+  await expect(page.getByRole('region', { name: 'Selection' })).toBeHidden()
 })

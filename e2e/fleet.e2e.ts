@@ -4,7 +4,7 @@ import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/co
 import { TestEmulator } from '@/test/support/emulator'
 import { expect, test } from './support'
 import { tabTo } from './support/keyboard'
-import { apply, applyAndVerify, expectAccessible, pick, settledPreview } from './support/pages'
+import { apply, applyAndVerify, expectAccessible, pick, settledPreview, pressUntil } from './support/pages'
 
 const policy = (project: string, name: string, spec: object = {}) => ({
   kind: 'ResourcePolicy',
@@ -15,14 +15,6 @@ const policy = (project: string, name: string, spec: object = {}) => ({
 })
 
 const region = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true })
-
-/** A page is drawn before it can react, so the first press may have to be repeated. */
-async function pressUntil(control: Locator, shows: Locator): Promise<void> {
-  await expect(async () => {
-    if (!(await shows.isVisible())) await control.click({ timeout: 2000 })
-    await expect(shows).toBeVisible({ timeout: 3000 })
-  }).toPass()
-}
 
 async function openPreview(page: Page, button: Locator): Promise<void> {
   await pressUntil(button, page.getByRole('button', { name: /^Apply/ }))

@@ -3,7 +3,7 @@
 import { Pencil, Plus } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { useState, type FormEvent, type ReactNode } from 'react'
-import type { Json, JsonObject } from '@/lib/common/json'
+import type { Json } from '@/lib/common/json'
 import { toWire, type Outcome, type Wire } from '@/lib/common/outcome'
 import { valueAt, withValue } from '@/lib/common/paths'
 import { routes } from '@/lib/common/routes'
@@ -15,10 +15,12 @@ import type { FormScope } from '../form/controls/props'
 import { isSwitch } from '../form/controls/scalars'
 import { withTyped } from '../form/model/patch'
 import { useAction } from '../hooks/use-action'
+import { useDraftDialog } from '../hooks/use-draft-dialog'
 import { useConsole } from '../shell/console-context'
 import { Button } from '../ui/button'
 import { Dialog, DialogActions } from '../ui/dialog'
 import { FailureNotice } from '../ui/failure'
+import { useBulkDraftName, type BulkDraft } from './bulk-draft'
 import { BulkEditField, type Chosen, type Way } from './bulk-edit-field'
 
 export type BulkEditAction = (edit: Wire<BulkEdit>) => Promise<Outcome<string>>
@@ -34,19 +36,25 @@ export function BulkEditDialog({ kind, refs, edit, disabledReason }: BulkEditPro
   const router = useRouter()
   const { readOnlyReason } = useConsole()
   const { run, pending, failure, reset } = useAction()
-  const [chosen, setChosen] = useState<Chosen[]>([])
+  const dialog = useDraftDialog<BulkDraft>(useBulkDraftName(), { ids: [], rows: [], spec: {} })
+  const { spec, rows } = dialog.values
+  const chosen = rows.flatMap(({ path, way }) => {
+    const field = kind.fields.find((declared) => declared.path === path)
+    return field ? { field, way } : []
+  })
+  const ids = refs.map(({ id }) => id)
   const [isAdding, setAdding] = useState(false)
   const hasBlankRow = isAdding || chosen.length === 0
-  const [spec, setSpec] = useState<JsonObject>({})
   const set = (path: string, value: Json | undefined): void =>
-    setSpec((before) => withTyped(kind.fields, {}, before, path, value))
+    dialog.edit((before) => ({ ids, spec: withTyped(kind.fields, {}, before.spec, path, value) }))
   const { project = '', location, parent } = refs[0] ?? {}
   const form: FormScope = { kind: kind.name, mode: 'edit', place: { project, location, parent }, spec, live: {}, set }
   const blank = chosen.find(({ field, way }) => way !== 'clear' && valueAt(spec, field.path) === undefined)
 
   function change(index: number, next: Chosen | undefined): void {
     const [before, field] = [chosen[index]?.field, next?.field]
-    setChosen(next ? chosen.toSpliced(index, 1, next) : chosen.toSpliced(index, 1))
+    const edited = next ? chosen.toSpliced(index, 1, next) : chosen.toSpliced(index, 1)
+    dialog.edit({ ids, rows: edited.map((row) => ({ path: row.field.path, way: row.way })) })
     if (!before) setAdding(false)
     if (field === before) return
     if (before) set(before.path, undefined)
@@ -59,8 +67,11 @@ export function BulkEditDialog({ kind, refs, edit, disabledReason }: BulkEditPro
     const pathsTo = (wanted: Way): string[] => chosen.flatMap(({ field, way }) => (way === wanted ? field.path : []))
     const cleared = pathsTo('clear').reduce((edits, path) => withValue(edits, path, null), spec)
     run(
-      () => edit(toWire({ ids: refs.map(({ id }) => id), spec: cleared, adding: pathsTo('add') })),
-      (id) => router.push(routes.plan(id)),
+      () => edit(toWire({ ids, spec: cleared, adding: pathsTo('add') })),
+      (id) => {
+        dialog.forget()
+        router.push(routes.plan(id))
+      },
     )
   }
 
@@ -77,7 +88,11 @@ export function BulkEditDialog({ kind, refs, edit, disabledReason }: BulkEditPro
       title={title}
       description="Only the fields that you choose change. You get one preview for all of them."
       trigger={trigger}
-      onOpenChange={reset}
+      open={dialog.open}
+      onOpenChange={(open) => {
+        reset()
+        dialog.toggle(open)
+      }}
     >
       <form noValidate onSubmit={submit} className="@container flex flex-col gap-4">
         {(hasBlankRow ? [...chosen, undefined] : chosen).map((one, index) => (

@@ -1,9 +1,10 @@
 'use client'
 
 import { useRouter } from 'next/navigation'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { Outcome } from '@/lib/common/outcome'
 import { useAction } from '../hooks/use-action'
+import { useDraftDialog } from '../hooks/use-draft-dialog'
 import { useConsole } from '../shell/console-context'
 import { Button } from '../ui/button'
 import { Dialog } from '../ui/dialog'
@@ -11,17 +12,18 @@ import { DialogForm, problemsWith } from '../ui/dialog-form'
 import { FormField } from '../ui/form-field'
 import { Textarea } from '../ui/input'
 
-export function DismissDialog({
-  message,
-  dismiss,
-}: {
+interface DismissDialogProps {
+  id: string
   message: string
   dismiss(reason: string): Promise<Outcome<void>>
-}): ReactNode {
+}
+
+export function DismissDialog({ id, message, dismiss }: DismissDialogProps): ReactNode {
   const router = useRouter()
   const { readOnlyReason } = useConsole()
   const { run, pending, failure } = useAction()
-  const [reason, setReason] = useState('')
+  const dialog = useDraftDialog(`dismiss ${id}`, { reason: '' })
+  const { reason } = dialog.values
 
   const trigger = (
     <Button size="sm" variant="ghost" disabledReason={readOnlyReason}>
@@ -29,7 +31,13 @@ export function DismissDialog({
     </Button>
   )
   return (
-    <Dialog title="Dismiss this finding" description={message} trigger={trigger}>
+    <Dialog
+      title="Dismiss this finding"
+      description={message}
+      trigger={trigger}
+      open={dialog.open}
+      onOpenChange={dialog.toggle}
+    >
       <DialogForm
         action="Dismiss finding"
         pending={pending}
@@ -38,7 +46,10 @@ export function DismissDialog({
         onSubmit={() =>
           run(
             () => dismiss(reason),
-            () => router.refresh(),
+            () => {
+              dialog.forget()
+              router.refresh()
+            },
           )
         }
       >
@@ -48,7 +59,7 @@ export function DismissDialog({
           help="Kept with your name, for whoever wonders later."
           problems={problemsWith(failure, 'reason')}
         >
-          <Textarea value={reason} onChange={({ target }) => setReason(target.value)} />
+          <Textarea value={reason} onChange={({ target }) => dialog.edit({ reason: target.value })} />
         </FormField>
       </DialogForm>
     </Dialog>

@@ -4,7 +4,7 @@ import { Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Outcome } from '@/lib/common/outcome'
 import { withQuery } from '@/lib/common/routes'
-import { counted } from '@/lib/common/words'
+import { counted, withCommas } from '@/lib/common/words'
 import { kindNamed, refFromId } from '@/lib/resources/registry'
 import type { ResourcePage } from '@/lib/services/resource-list'
 import { fetchApi } from '../hooks/fetch-api'
@@ -64,7 +64,7 @@ export function SelectionBar({ selection, query, total, hasMore, edit }: Selecti
             )
           }
         >
-          Select all {total.toLocaleString('en-US')}
+          Select all {withCommas(total)}
         </Button>
       )}
       <Button variant="ghost" onClick={() => selection.set([...selection.ids], false)}>

@@ -2,7 +2,9 @@
 
 import dynamic from 'next/dynamic'
 import { createContext, use, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useDialogState } from '../hooks/use-draft-dialog'
 import { Checkbox } from '../ui/input'
+import { useBulkDraftName, type BulkDraft } from './bulk-draft'
 import type { SelectionBarProps } from './selection-bar'
 
 // Its bulk edit needs every kind's fields and controls, which weigh more than the rest of the page.
@@ -21,6 +23,8 @@ export function SelectionProvider({
   ...list
 }: Omit<SelectionBarProps, 'selection'> & { children: ReactNode }): ReactNode {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set())
+  const begun = useDialogState(useBulkDraftName()).draft as BulkDraft | undefined
+  if (begun && begun.ids.length > 0 && ids.size === 0) setIds(new Set(begun.ids))
   function set(changed: readonly string[], isSelected: boolean): void {
     const named = new Set(changed)
     setIds((before) => new Set(isSelected ? [...before, ...named] : [...before].filter((id) => !named.has(id))))

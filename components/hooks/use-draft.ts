@@ -17,6 +17,12 @@ export function dropDraft(key: string | undefined): void {
   if (key) withStorage('sessionStorage', (storage) => storage.removeItem(key))
 }
 
+export function writeDraft(key: string | undefined, values: object): void {
+  // First, so that an older draft can't come back if this one doesn't fit.
+  dropDraft(key)
+  if (key) withStorage('sessionStorage', (storage) => storage.setItem(key, JSON.stringify(values)))
+}
+
 /** A dialog's values, and the way to change some. They outlast a reload and a sign-in if its button names a `draft`. */
 export function useDraft<Values extends object>(initial: Values): [Values, (part: Partial<Values>) => void] {
   const key = use(DraftKey)
@@ -24,9 +30,7 @@ export function useDraft<Values extends object>(initial: Values): [Values, (part
   function edit(part: Partial<Values>): void {
     const edited = { ...values, ...part }
     setValues(edited)
-    // First, so that an older draft can't come back if this one doesn't fit.
-    dropDraft(key)
-    if (key) withStorage('sessionStorage', (storage) => storage.setItem(key, JSON.stringify(edited)))
+    writeDraft(key, edited)
   }
   return [values, edit]
 }

@@ -16,18 +16,23 @@ type PlanSource =
   | { request?: undefined; makePlan(): Promise<Outcome<string>> }
 
 /** A button that makes a plan and opens its page. It changes nothing by itself. */
-export function PlanButton({ request, makePlan, disabledReason, ...button }: PlanSource & ButtonProps): ReactNode {
+export function PlanButton(props: PlanSource & ButtonProps & { onPlanned?(): void }): ReactNode {
+  const { request, makePlan, onPlanned, disabledReason, ...button } = props
   const { actions, readOnlyReason } = useConsole()
   const router = useRouter()
   const { run, pending, failure, reset } = useAction()
   const make = (): Promise<Outcome<string>> => (request ? actions.plan(toWire(request)) : makePlan())
+  function show(id: string): void {
+    onPlanned?.()
+    router.push(routes.plan(id))
+  }
   return (
     <>
       <Button
         {...button}
         pending={pending}
         disabledReason={readOnlyReason ?? disabledReason}
-        onClick={() => run(make, (id) => router.push(routes.plan(id)))}
+        onClick={() => run(make, show)}
       />
       <FailureDialog title="No preview could be made" failure={failure} onClose={reset} />
     </>

@@ -7,6 +7,7 @@ import { isWithin } from '@/lib/common/paths'
 import type { PlanRequest } from '@/lib/common/plan'
 import { routes } from '@/lib/common/routes'
 import { useAction } from '../hooks/use-action'
+import type { DraftDialog } from '../hooks/use-draft-dialog'
 import { useConsole } from '../shell/console-context'
 import { Button, type ButtonLook } from '../ui/button'
 import { Dialog, DialogActions } from '../ui/dialog'
@@ -17,6 +18,7 @@ export interface PlanDialogProps {
   description?: ReactNode
   /** The button that opens it. */
   button: ButtonLook & { children: ReactNode; 'aria-label'?: string }
+  dialog: Pick<DraftDialog<object>, 'open' | 'toggle' | 'forget'>
   /** Built from the inputs' present values, which the caller holds. */
   request: PlanRequest
   /** Why the inputs can't be previewed yet. */
@@ -29,7 +31,7 @@ export interface PlanDialogProps {
 
 /** A few inputs that lead to a plan's page, for a day-two action such as a resize. */
 export function PlanDialog(props: PlanDialogProps): ReactNode {
-  const { title, description, button, request, incompleteReason, paths = [], wide, children } = props
+  const { title, description, button, dialog, request, incompleteReason, paths = [], wide, children } = props
   const { actions, readOnlyReason } = useConsole()
   const router = useRouter()
   const { run, pending, failure, reset } = useAction()
@@ -44,7 +46,10 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
     event.preventDefault()
     run(
       () => actions.plan(toWire(request)),
-      (id) => router.push(routes.plan(id)),
+      (id) => {
+        dialog.forget()
+        router.push(routes.plan(id))
+      },
     )
   }
 
@@ -53,7 +58,11 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
       title={title}
       description={description}
       wide={wide}
-      onOpenChange={reset}
+      open={dialog.open}
+      onOpenChange={(open) => {
+        reset()
+        dialog.toggle(open)
+      }}
       trigger={<Button {...button} disabledReason={readOnlyReason ?? button.disabledReason} />}
     >
       <form ref={form} noValidate onSubmit={submit} className="flex flex-col gap-4">

@@ -1,8 +1,9 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { JsonObject } from '@/lib/common/json'
 import { withValue } from '@/lib/common/paths'
+import { useDraftDialog } from '../hooks/use-draft-dialog'
 import { PlanDialog } from '../plan/plan-dialog'
 import { FormField } from '../ui/form-field'
 import { Input } from '../ui/input'
@@ -18,7 +19,8 @@ interface ResizeDialogProps {
 }
 
 export function ResizeDialog({ id, name, description, inputs, compact }: ResizeDialogProps): ReactNode {
-  const [typed, setTyped] = useState<Partial<Record<string, string>>>({})
+  const dialog = useDraftDialog<Partial<Record<string, string>>>(`resize ${id}`, {})
+  const typed = dialog.values
   const edited = inputs.filter(({ path, present }) => (typed[path]?.trim() ?? String(present)) !== String(present))
   const spec = edited.reduce<JsonObject>((all, { path }) => withValue(all, path, typed[path]), {})
   return (
@@ -26,6 +28,7 @@ export function ResizeDialog({ id, name, description, inputs, compact }: ResizeD
       title={`Resize ${name}`}
       description={description}
       button={{ children: 'Resize', ...(compact && { size: 'sm', 'aria-label': `Resize ${name}` }) }}
+      dialog={dialog}
       request={{ resources: [{ id, spec }] }}
       incompleteReason={edited.length === 0 ? 'Type another number first.' : undefined}
       paths={inputs.map(({ path }) => `spec.${path}`)}
@@ -36,7 +39,7 @@ export function ResizeDialog({ id, name, description, inputs, compact }: ResizeD
             <Input
               inputMode="numeric"
               value={typed[path] ?? present}
-              onChange={({ target }) => setTyped({ ...typed, [path]: target.value })}
+              onChange={({ target }) => dialog.edit({ [path]: target.value })}
             />
           </FormField>
         ))

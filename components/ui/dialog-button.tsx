@@ -1,11 +1,10 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { Outcome } from '@/lib/common/outcome'
 import { useAction } from '../hooks/use-action'
-import { DraftKey, dropDraft, readDraft } from '../hooks/use-draft'
-import { useHydrated } from '../hooks/use-hydrated'
-import { useConsole } from '../shell/console-context'
+import { DraftKey } from '../hooks/use-draft'
+import { useDialogState } from '../hooks/use-draft-dialog'
 import { Button, type ButtonLook } from './button'
 import { Dialog } from './dialog'
 import { DialogForm } from './dialog-form'
@@ -23,24 +22,14 @@ interface DialogButtonProps extends ButtonLook {
 
 export function DialogButton(props: DialogButtonProps): ReactNode {
   const { label, title, description, wide, draft, children, ...look } = props
-  const { actor } = useConsole()
-  const key = draft && `plumbline-dialog:${actor.email}:${draft}`
-  const isHydrated = useHydrated()
-  const [toggled, setToggled] = useState<boolean>()
-  const open = !look.disabledReason && (toggled ?? (isHydrated && readDraft(key) !== undefined))
-
-  function toggle(next: boolean): void {
-    if (!next) dropDraft(key)
-    setToggled(next && !look.disabledReason)
-  }
-
+  const { key, open, toggle } = useDialogState(draft)
   return (
     <Dialog
       title={title}
       description={description}
       wide={wide}
-      open={open}
-      onOpenChange={toggle}
+      open={open && !look.disabledReason}
+      onOpenChange={(next) => toggle(next && !look.disabledReason)}
       trigger={<Button {...look}>{label}</Button>}
     >
       <DraftKey value={key}>{children(() => toggle(false))}</DraftKey>

@@ -35,7 +35,7 @@ export function FindingRow({ finding, title, aside, readOnlyReason }: FindingRow
   ) : (
     <>
       <FixButton finding={finding} />
-      <DismissDialog message={message} dismiss={dismissAction.bind(null, id)} />
+      <DismissDialog id={id} message={message} dismiss={dismissAction.bind(null, id)} />
     </>
   )
   return (

@@ -1,6 +1,7 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import { useDraftDialog } from '../../hooks/use-draft-dialog'
 import { PlanDialog, type PlanDialogProps } from '../../plan/plan-dialog'
 import { FormField } from '../../ui/form-field'
 import { Checkbox, Select } from '../../ui/input'
@@ -54,17 +55,18 @@ interface UpgradeDialogProps extends Pick<PlanDialogProps, 'title' | 'descriptio
 }
 
 /** Takes a control plane or a pool to a newer version. */
-export function UpgradeDialog({ id, path, versions, suggested, pools = [], ...dialog }: UpgradeDialogProps): ReactNode {
-  const [picked, setPicked] = useState<string>()
-  const [along, setAlong] = useState<readonly string[]>([])
-  const version = picked ?? suggested
+export function UpgradeDialog({ id, path, versions, suggested, pools = [], ...look }: UpgradeDialogProps): ReactNode {
+  const dialog = useDraftDialog<{ picked?: string; along?: string[] }>(`upgrade ${id}`, {})
+  // A draft may name what is no longer on offer.
+  const version = versions.find((offered) => offered.version === dialog.values.picked)?.version ?? suggested
+  const along = pools.flatMap((pool) => (dialog.values.along?.includes(pool.id) ? pool.id : []))
   const resources = [{ id, spec: { [path]: version } }, ...along.map((pool) => ({ id: pool, spec: { version } }))]
   return (
-    <PlanDialog {...dialog} request={{ resources }} paths={[`spec.${path}`]}>
+    <PlanDialog {...look} dialog={dialog} request={{ resources }} paths={[`spec.${path}`]}>
       {(problemsAt) => (
         <>
           <FormField label="New version" problems={problemsAt(`spec.${path}`)}>
-            <Select value={version} onChange={({ target }) => setPicked(target.value)}>
+            <Select value={version} onChange={({ target }) => dialog.edit({ picked: target.value })}>
               {versions.map((offered) => (
                 <option key={offered.version} value={offered.version}>
                   {offered.version} · {offered.hint}
@@ -72,7 +74,9 @@ export function UpgradeDialog({ id, path, versions, suggested, pools = [], ...di
               ))}
             </Select>
           </FormField>
-          {pools.length > 0 && <PoolChoice pools={pools} chosen={along} onChange={setAlong} />}
+          {pools.length > 0 && (
+            <PoolChoice pools={pools} chosen={along} onChange={(ids) => dialog.edit({ along: ids })} />
+          )}
         </>
       )}
     </PlanDialog>

@@ -1,7 +1,8 @@
 'use client'
 
 import { Link2 } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import { useDraftDialog } from '@/components/hooks/use-draft-dialog'
 import { PlanButton } from '@/components/plan/plan-button'
 import { useConsole } from '@/components/shell/console-context'
 import { Button } from '@/components/ui/button'
@@ -21,12 +22,15 @@ interface AttachDialogProps {
 
 export function AttachDialog({ policy, attaches, attached, planAttaching }: AttachDialogProps): ReactNode {
   const { readOnlyReason } = useConsole()
-  const [chosen, setChosen] = useState<string[]>([])
+  const dialog = useDraftDialog<{ chosen: string[] }>(`attach ${policy.id}`, { chosen: [] })
+  const { chosen } = dialog.values
   const noun = HOLDER_NOUNS[attaches.to]
   const moving = attaches.perHolder === 1 ? ` A ${noun} that has another policy of this type is moved.` : ''
   return (
     <Dialog
       wide
+      open={dialog.open}
+      onOpenChange={dialog.toggle}
       title={`Attach ${policy.name} to ${noun}s`}
       description={`It can be attached to ${noun}s in ${policy.location}.${moving}`}
       trigger={
@@ -37,11 +41,18 @@ export function AttachDialog({ policy, attaches, attached, planAttaching }: Atta
       }
     >
       <div className="flex flex-col gap-2">
-        <HolderChecklist place={policy} type={attaches.to} chosen={chosen} onChange={setChosen} except={attached} />
+        <HolderChecklist
+          place={policy}
+          type={attaches.to}
+          chosen={chosen}
+          onChange={(paths) => dialog.edit({ chosen: paths })}
+          except={attached}
+        />
         <DialogActions>
           <PlanButton
             variant="primary"
             makePlan={() => planAttaching(chosen)}
+            onPlanned={dialog.forget}
             disabledReason={chosen.length === 0 ? `Choose a ${noun} first.` : undefined}
           >
             Preview

@@ -1,7 +1,8 @@
 'use client'
 
-import { useState, type ReactNode } from 'react'
+import { use, useState, type ReactNode } from 'react'
 import { useAction } from '@/components/hooks/use-action'
+import { DraftKey, dropDraft, useDraft } from '@/components/hooks/use-draft'
 import { useConsole } from '@/components/shell/console-context'
 import { CodeBlock } from '@/components/ui/code-block'
 import { DialogActions } from '@/components/ui/dialog'
@@ -22,7 +23,7 @@ interface TokenProps {
 
 export function TokenDialog({ others }: TokenProps): ReactNode {
   return (
-    <DialogButton label="New token" variant="primary" title="New API token">
+    <DialogButton label="New token" variant="primary" title="New API token" draft="token">
       {() => <TokenForm others={others} />}
     </DialogButton>
   )
@@ -32,25 +33,30 @@ export function TokenDialog({ others }: TokenProps): ReactNode {
 function TokenForm({ others }: TokenProps): ReactNode {
   const { actor } = useConsole()
   const { run, pending, failure } = useAction()
-  const [name, setName] = useState('')
-  const [member, setMember] = useState(actor.email)
-  const [days, setDays] = useState('90')
+  const draftKey = use(DraftKey)
+  const [{ name, member, days }, edit] = useDraft({ name: '', member: actor.email, days: '90' })
   const [token, setToken] = useState<string>()
 
   function create(): void {
     const expiresAt = days ? new Date(Date.now() + Number(days) * DAY).toISOString() : undefined
-    run(() => createTokenAction({ name, member, expiresAt }), setToken)
+    run(
+      () => createTokenAction({ name, member, expiresAt }),
+      (made) => {
+        dropDraft(draftKey)
+        setToken(made)
+      },
+    )
   }
 
   if (token) return <NewToken token={token} />
   return (
     <DialogForm action="Create token" pending={pending} failure={failure} fields={['name']} onSubmit={create}>
       <FormField label="Name" help="What will use it, like “Deploy pipeline”." problems={problemsWith(failure, 'name')}>
-        <Input value={name} onChange={(event) => setName(event.target.value)} />
+        <Input value={name} onChange={(event) => edit({ name: event.target.value })} />
       </FormField>
       {others.length > 0 && (
         <FormField label="Acts as" help="A token that you make for someone else can’t approve your plans.">
-          <Select value={member} onChange={(event) => setMember(event.target.value)}>
+          <Select value={member} onChange={(event) => edit({ member: event.target.value })}>
             <option value={actor.email}>{actor.email} (you)</option>
             {others.map((email) => (
               <option key={email}>{email}</option>
@@ -59,7 +65,7 @@ function TokenForm({ others }: TokenProps): ReactNode {
         </FormField>
       )}
       <FormField label="Expires">
-        <Select value={days} onChange={(event) => setDays(event.target.value)}>
+        <Select value={days} onChange={(event) => edit({ days: event.target.value })}>
           {LIFETIMES_IN_DAYS.map((count) => (
             <option key={count} value={count}>
               In {count} days
