@@ -240,7 +240,7 @@ test('what could not be read is not shown as all clear', async ({ page, project,
   await cloud.arrange({ kind: 'api-disabled', project, service: 'container.googleapis.com' })
   for (const path of ['/', '/findings', '/clusters']) {
     await page.goto(`${path}?project=${project}`)
-    await expect(page.getByText('Nothing in what could be read'), path).toBeVisible()
+    await expect(page.getByText('None was found, but some may be missing'), path).toBeVisible()
   }
   await page.getByText('The Kubernetes Engine API is off').click()
   await expect(page.getByRole('code')).toHaveText(

@@ -89,8 +89,15 @@ function DayEntries({ entries, day }: { entries: CalendarEntry[]; day: TimeRange
   )
 }
 
+interface WeekProps {
+  entries: CalendarEntry[]
+  from?: string
+  /** What a day without entries says. */
+  emptyDay: string
+}
+
 /** Seven days from a date, or from today: at a glance, and then day by day. */
-export function Week({ entries, from }: { entries: CalendarEntry[]; from?: string }): ReactNode {
+export function Week({ entries, from, emptyDay }: WeekProps): ReactNode {
   const now = useNow()
   if (!now) return <SkeletonRows rows={6} />
   const days = weekFrom(from)
@@ -119,7 +126,7 @@ export function Week({ entries, from }: { entries: CalendarEntry[]; from?: strin
                 {colliding > 0 && <Badge tone="danger">{counted(colliding, 'collision')}</Badge>}
               </div>
               {own.length === 0 ? (
-                <p className="py-1 text-muted">Nothing is scheduled.</p>
+                <p className="py-1 text-muted">{emptyDay}</p>
               ) : (
                 <DayEntries entries={own} day={day} />
               )}

@@ -42,7 +42,7 @@ export function ListFilters({ searchLabel, filters }: { searchLabel: string; fil
   const q = query.get('q') ?? ''
   return (
     <div role="search" className="grid min-w-0 flex-1 basis-80 grid-cols-2 flex-wrap gap-2 sm:flex">
-      <div className="relative col-span-2 min-w-48 flex-1 sm:max-w-xs">
+      <div className="relative col-span-2 min-w-36 flex-1 sm:max-w-xs">
         <span className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted">
           {isLoading ? <Spinner /> : <Search />}
         </span>

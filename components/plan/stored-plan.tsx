@@ -1,5 +1,6 @@
 'use client'
 
+import clsx from 'clsx'
 import { useMemo, type ReactNode } from 'react'
 import { fromWire, type Wire } from '@/lib/common/outcome'
 import { useConsole } from '../shell/console-context'
@@ -8,6 +9,9 @@ import { ApplyControls } from './apply-controls'
 import { PlanButton } from './plan-button'
 import { PlanDetails } from './plan-details'
 import type { WordedPlan } from './worded-plan'
+
+// The padding keeps what the keyboard moves to from scrolling in under the bar.
+const FLOATING = 'bottom-3 border-line-strong shadow-float sm:sticky sm:[html:has(&)]:scroll-pb-44'
 
 interface StoredPlanProps {
   plan: Wire<WordedPlan>
@@ -28,8 +32,8 @@ export function StoredPlan({ plan: wire, review, blockedReason }: StoredPlanProp
       </Panel>
       {review}
       {!plan.runId && (
-        // The padding keeps what the keyboard moves to from scrolling in under this bar.
-        <Card className="bottom-3 border-line-strong px-4 py-3 shadow-float sm:sticky sm:[html:has(&)]:scroll-pb-44">
+        // While the review holds it up, the bar would only cover the review's own buttons.
+        <Card className={clsx('px-4 py-3', !blockedReason && FLOATING)}>
           <ApplyControls plan={plan} onOwnPage blockedReason={blockedReason} previewAgain={previewAgain} />
         </Card>
       )}

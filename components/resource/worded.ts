@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '@/lib/common/json'
+import { joinPath } from '@/lib/common/paths'
 import type { Field } from '@/lib/resources/model/field'
 
 /** A value as people read it. It is plain data, so the browser can show it without the kind's declarations. */
@@ -17,13 +18,21 @@ export function scalarInWords(value: string | number | boolean, field?: Field): 
   return options.find((option) => option.value === String(value))?.label ?? String(value)
 }
 
-function wordedEntries(object: JsonObject, columns: readonly Field[] = []): Worded {
-  const entries = Object.entries(object).map(([key, item]): [string, Worded] => {
-    const column = columns.find(({ path }) => path === key)
+/** An object that only holds columns, such as a pool's `config`, gives way to them. */
+function entriesOf(object: JsonObject, columns: readonly Field[], parent: string): [string, Worded][] {
+  return Object.entries(object).flatMap(([key, item]): [string, Worded][] => {
+    const path = joinPath(parent, key)
+    const column = columns.find((declared) => declared.path === path)
+    const holdsColumns = isObject(item) && columns.some((declared) => declared.path.startsWith(`${path}.`))
+    if (holdsColumns && (Object.keys(item).length > 0 || !column?.presenceMatters))
+      return entriesOf(item, columns, path)
     const isTime = key.endsWith('Time') && typeof item === 'string' && INSTANT.test(item) && Date.parse(item)
-    return [column?.label ?? key, isTime ? { at: item } : worded(item, column)]
+    return [[column?.label ?? path, isTime ? { at: item } : worded(item, column)]]
   })
-  return { entries }
+}
+
+function wordedEntries(object: JsonObject, columns: readonly Field[] = []): Worded {
+  return { entries: entriesOf(object, columns, '') }
 }
 
 /** Any value of a spec, in the words of its field where that is declared. Unset, empty, off and 0 all read differently. */

@@ -1,7 +1,7 @@
 import { usePathname, useSearchParams } from 'next/navigation'
 import { useState } from 'react'
 
-const IN_PATH = /^(?:\/edit|\/delete)?\/projects\/([^/]+)/
+const IN_PATH = /^(?:\/edit|\/delete|\/clone)?\/projects\/([^/]+)/
 /** A plan or run may span projects, so its page keeps the choice that was made before. */
 const KEEPS_CHOICE = /^\/(plans|runs)\//
 
@@ -10,7 +10,9 @@ export function useProject(): string | undefined {
   const pathname = usePathname()
   const inQuery = useSearchParams().get('project') || undefined
   const [last, setLast] = useState<string>()
-  const inUrl = IN_PATH.exec(pathname)?.[1]?.replaceAll('%3A', ':') ?? inQuery
+  const inPath = IN_PATH.exec(pathname)?.[1]?.replaceAll('%3A', ':')
+  // A clone's path names the original, and its query where the copy goes.
+  const inUrl = pathname.startsWith('/clone/') ? (inQuery ?? inPath) : (inPath ?? inQuery)
   const project = inUrl ?? (KEEPS_CHOICE.test(pathname) ? last : undefined)
   if (project !== last) setLast(project)
   return project

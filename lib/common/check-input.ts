@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { AppError } from './errors'
 import type { Problem } from './problem'
-import { listed } from './words'
+import { listed, quoted } from './words'
 
 const MOST_PROBLEMS = 100
 
@@ -13,9 +13,16 @@ export const storableTime = z.iso
     return !(year < 1 || year > 9999)
   }, 'Use a time in the years 1 to 9999.')
 
+function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined
+  const known = Object.keys(issue.inst.shape)
+  const remedy = known.length > 0 ? `The fields are ${listed(known, 'and', 20)}.` : 'It takes none.'
+  return `There is no field ${listed(issue.keys.map(quoted), 'or')}. ${remedy}`
+}
+
 /** The value as the schema gives it, or a refusal that names each wrong field. */
 export function checkInput<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const result = schema.safeParse(input)
+  const result = schema.safeParse(input, { error: explainUnknownKeys })
   if (result.success) return result.data
   const problems = result.error.issues.slice(0, MOST_PROBLEMS).map(({ path, message }): Problem => {
     return path.length > 0 ? { path: z.core.toDotPath(path), message } : { message }

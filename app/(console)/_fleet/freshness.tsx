@@ -87,8 +87,8 @@ export function IfAllRead({ freshness, children }: { freshness: Freshness; child
   if (isWhole(freshness)) return children
   if (freshness.pending.length > 0) return <EmptyState icon={<Spinner />} title="Still reading" />
   return (
-    <EmptyState icon={<CloudOff />} title="Nothing in what could be read">
-      There may be more in the rest. The warning above says why it is missing.
+    <EmptyState icon={<CloudOff />} title="None was found, but some may be missing">
+      Part of the cloud could not be read. The warning above says why.
     </EmptyState>
   )
 }

@@ -48,7 +48,7 @@ interface ChartProps extends Pick<HomeView, 'overview'> {
 }
 
 function Chart({ overview, title, empty, children }: ChartProps): ReactNode {
-  const none = <p className="text-muted">{isWhole(overview) ? empty : 'Nothing in what has been read.'}</p>
+  const none = <p className="text-muted">{isWhole(overview) ? empty : 'Unknown until everything has been read.'}</p>
   return <Panel title={title}>{empty ? none : children}</Panel>
 }
 

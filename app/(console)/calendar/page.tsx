@@ -11,7 +11,7 @@ import { getCalendar } from '@/lib/services/calendar'
 import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
 import { requireSession } from '../../_lib/session'
-import { CacheAge, Gaps, PATIENCE } from '../_fleet/freshness'
+import { CacheAge, Gaps, PATIENCE, isWhole } from '../_fleet/freshness'
 import { FailedPage } from '../_lib/failed-page'
 
 export const metadata: Metadata = { title: 'Calendar' }
@@ -70,7 +70,17 @@ export default async function CalendarPage({
         </ButtonLink>
         <CacheAge readAt={calendar.readAt} project={project} />
       </div>
-      <Week from={date} entries={calendar.items.filter(({ collisions }) => !only || collisions.length > 0)} />
+      <Week
+        from={date}
+        emptyDay={
+          !isWhole(calendar)
+            ? 'Nothing was found, but some may be missing.'
+            : only
+              ? 'Nothing collides.'
+              : 'Nothing is scheduled.'
+        }
+        entries={calendar.items.filter(({ collisions }) => !only || collisions.length > 0)}
+      />
     </Page>
   )
 }
