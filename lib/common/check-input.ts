@@ -13,7 +13,10 @@ export const storableTime = z.iso
     return !(year < 1 || year > 9999)
   }, 'Use a time in the years 1 to 9999.')
 
-function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
+/** Where zod's own words name no remedy. */
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type' && issue.input === undefined)
+    return `This is required: give a value of type ${issue.expected}.`
   if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined
   const known = Object.keys(issue.inst.shape)
   const remedy = known.length > 0 ? `The fields are ${listed(known, 'and', 20)}.` : 'It takes none.'
@@ -22,7 +25,7 @@ function explainUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** The value as the schema gives it, or a refusal that names each wrong field. */
 export function checkInput<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const result = schema.safeParse(input, { error: explainUnknownKeys })
+  const result = schema.safeParse(input, { error: explain })
   if (result.success) return result.data
   const problems = result.error.issues.slice(0, MOST_PROBLEMS).map(({ path, message }): Problem => {
     return path.length > 0 ? { path: z.core.toDotPath(path), message } : { message }
