@@ -1,4 +1,4 @@
-import { usePathname } from 'next/navigation'
+import { usePathname, useSearchParams } from 'next/navigation'
 import type { JsonObject } from '@/lib/common/json'
 import type { Way } from './bulk-edit-field'
 
@@ -9,6 +9,7 @@ export interface BulkDraft {
   spec: JsonObject
 }
 
+/** By project too: a selection must not come back over another project's list, which doesn't show it. */
 export function useBulkDraftName(): string {
-  return `bulk edit ${usePathname()}`
+  return `bulk edit ${usePathname()} ${useSearchParams().get('project') ?? ''}`
 }

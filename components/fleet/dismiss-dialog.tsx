@@ -21,7 +21,7 @@ interface DismissDialogProps {
 export function DismissDialog({ id, message, dismiss }: DismissDialogProps): ReactNode {
   const router = useRouter()
   const { readOnlyReason } = useConsole()
-  const { run, pending, failure } = useAction()
+  const { run, pending, failure, reset } = useAction()
   const dialog = useDraftDialog(`dismiss ${id}`, { reason: '' })
   const { reason } = dialog.values
 
@@ -36,7 +36,10 @@ export function DismissDialog({ id, message, dismiss }: DismissDialogProps): Rea
       description={message}
       trigger={trigger}
       open={dialog.open}
-      onOpenChange={dialog.toggle}
+      onOpenChange={(open) => {
+        reset()
+        dialog.toggle(open)
+      }}
     >
       <DialogForm
         action="Dismiss finding"

@@ -1,4 +1,5 @@
 import type { Outcome } from '@/lib/common/outcome'
+import { MINUTE } from '@/lib/common/time'
 import { fetchApi } from '../hooks/fetch-api'
 
 /** Saves what `/api/v1` + `path` answers. A plain link would save a refusal as if it were the file. */
@@ -9,6 +10,6 @@ export async function saveFile(path: string): Promise<Outcome<void>> {
   link.download = /filename="(.+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? ''
   link.href = URL.createObjectURL(await response.blob())
   link.click()
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+  setTimeout(() => URL.revokeObjectURL(link.href), MINUTE)
   return { value: undefined }
 }

@@ -29,7 +29,7 @@ async function idsMatching(query: Query, pageToken?: string): Promise<Outcome<st
 
 export interface SelectionBarProps {
   selection: Selection
-  /** The list in view, and how many it holds on pages that are not. */
+  /** The list in view, how many it holds in all, and whether some are on other pages. */
   query: Query
   total: number
   hasMore: boolean

@@ -1,4 +1,5 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query'
+import { MINUTE } from '@/lib/common/time'
 import { fetchApi } from './fetch-api'
 
 async function read<Answer>(path: string, signal: AbortSignal): Promise<Answer> {
@@ -18,5 +19,5 @@ export function useApi<Answer>(
 }
 
 export function useProjects(): UseQueryResult<{ items: { id: string; name: string }[] }> {
-  return useApi('/projects', { staleTime: 60_000 })
+  return useApi('/projects', { staleTime: MINUTE })
 }

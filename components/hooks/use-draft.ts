@@ -1,7 +1,7 @@
 import { createContext, use, useState } from 'react'
 import { withStorage } from './with-storage'
 
-/** Where the form of the dialog around it keeps what is typed. */
+/** Where the form inside it keeps what is typed, for as long as the tab is open. */
 export const DraftKey = createContext<string | undefined>(undefined)
 
 export function readDraft(key: string | undefined): object | undefined {
@@ -23,7 +23,7 @@ export function writeDraft(key: string | undefined, values: object): void {
   if (key) withStorage('sessionStorage', (storage) => storage.setItem(key, JSON.stringify(values)))
 }
 
-/** A dialog's values, and the way to change some. They outlast a reload and a sign-in if its button names a `draft`. */
+/** A form's values, and the way to change some. Under a `DraftKey`, they outlast a reload and a sign-in. */
 export function useDraft<Values extends object>(initial: Values): [Values, (part: Partial<Values>) => void] {
   const key = use(DraftKey)
   const [values, setValues] = useState<Values>(() => ({ ...initial, ...readDraft(key) }))

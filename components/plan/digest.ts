@@ -1,18 +1,7 @@
+import { groupBy } from '@/lib/common/group-by'
 import { kindInWords } from '@/lib/common/plan-summary'
 import { onOneLine } from '../resource/worded'
 import type { Difference, WordedChange } from './worded-plan'
-
-/** Items with the same key together, in the order in which the keys first come. */
-export function grouped<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>()
-  for (const item of items) {
-    const key = keyOf(item)
-    const group = groups.get(key)
-    if (group) group.push(item)
-    else groups.set(key, [item])
-  }
-  return [...groups.values()]
-}
 
 /** What a field becomes, or what it gains and loses. */
 function outcomeOf(difference: Difference): string {
@@ -65,10 +54,10 @@ export function tallyFields(changes: readonly WordedChange[]): FieldTally[] {
     .flatMap(({ kind, fields }) =>
       fields.map(({ path, label, difference }) => ({ kind, path, label, text: outcomeOf(difference) })),
     )
-  return grouped(edits, ({ kind, path }) => `${kind} ${path}`)
+  return groupBy(edits, ({ kind, path }) => `${kind} ${path}`)
     .map((same) => {
       const [{ kind, path, label }] = same
-      const outcomes = grouped(same, ({ text }) => text).map((equal) => ({ text: equal[0].text, count: equal.length }))
+      const outcomes = groupBy(same, ({ text }) => text).map((equal) => ({ text: equal[0].text, count: equal.length }))
       return { kind, path, label, count: same.length, outcomes: outcomes.sort(commonestFirst) }
     })
     .sort(commonestFirst)

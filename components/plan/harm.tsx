@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { groupBy } from '@/lib/common/group-by'
 import { worstDisruption, type Change } from '@/lib/common/plan'
 import { kindInWords } from '@/lib/common/plan-summary'
 import { counted, listed } from '@/lib/common/words'
@@ -7,7 +8,6 @@ import { lastSegment } from '@/lib/resources/model/ref'
 import { Notice } from '../ui/notice'
 import { ShowMore } from '../ui/show-more'
 import { DISRUPTION_LOOKS } from './badges'
-import { grouped } from './digest'
 
 function harmInWords({ harm, disruption, alsoDestroys, kind, name }: Change): string {
   const fallback = disruption === 'none' ? [] : [`${DISRUPTION_LOOKS[disruption][0]}: ${kindInWords(kind)} ${name}.`]
@@ -41,7 +41,7 @@ export function Harm({ changes }: { changes: readonly Change[] }): ReactNode {
         : DISRUPTION_LOOKS[worst][0]
   return (
     <Notice tone={worst === 'destroys' ? 'danger' : 'warn'} role="note" title={title}>
-      <ShowMore items={grouped([...new Set([...destroying, ...harmful])], harmInWords)} step={8}>
+      <ShowMore items={groupBy([...new Set([...destroying, ...harmful])], harmInWords)} step={8}>
         {(same) => (
           <p key={same[0].id}>
             {changes.length > 1 && (

@@ -25,13 +25,12 @@ export interface PlanDialogProps {
   incompleteReason?: string
   /** The paths, like `spec.size`, whose problems the inputs show. Others are listed below them. */
   paths?: readonly string[]
-  wide?: boolean
   children(problemsAt: (path: string) => string[]): ReactNode
 }
 
 /** A few inputs that lead to a plan's page, for a day-two action such as a resize. */
 export function PlanDialog(props: PlanDialogProps): ReactNode {
-  const { title, description, button, dialog, request, incompleteReason, paths = [], wide, children } = props
+  const { title, description, button, dialog, request, incompleteReason, paths = [], children } = props
   const { actions, readOnlyReason } = useConsole()
   const router = useRouter()
   const { run, pending, failure, reset } = useAction()
@@ -57,7 +56,6 @@ export function PlanDialog(props: PlanDialogProps): ReactNode {
     <Dialog
       title={title}
       description={description}
-      wide={wide}
       open={dialog.open}
       onOpenChange={(open) => {
         reset()

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
+import { groupBy } from '@/lib/common/group-by'
 import type { Problem } from '@/lib/common/problem'
 import { counted, listed } from '@/lib/common/words'
 import { lastSegment } from '@/lib/resources/model/ref'
 import { ProblemList } from '../ui/failure'
 import { Notice } from '../ui/notice'
-import { grouped } from './digest'
 
 /** The same words about several resources are said once. Those from files keep their own lines. */
 function merged(warnings: readonly Problem[]): Problem[] {
-  return grouped(warnings, ({ message, file, line }) => JSON.stringify([message, file, line])).map((same) => {
+  return groupBy(warnings, ({ message, file, line }) => JSON.stringify([message, file, line])).map((same) => {
     const [first] = same
     const names = [...new Set(same.flatMap(({ resource }) => resource ?? []))].map(lastSegment)
     if (names.length > 1) return { ...first, resource: listed(names), path: undefined }

@@ -31,7 +31,8 @@ function differenceOf(before: Json, after: Json, field: Field | undefined): Diff
   const [from, to] = [partsOf(before), partsOf(after)]
   const [removed, added] = [without(from, to), without(to, from)]
   const say = (value: Json): Worded => worded(value ?? field?.serverDefault, field)
-  return removed.length + added.length === 0
+  // A field's own words are for its whole value: the minutes of a time of day, taken alone, would read as 00:30.
+  return field?.inWords || removed.length + added.length === 0
     ? { before: say(before), after: say(after) }
     : { removed: removed.map(say), added: added.map(say), kept: to.length - added.length }
 }

@@ -1,3 +1,4 @@
+import { addTo } from '@/lib/common/group-by'
 import type { Change } from '@/lib/common/plan'
 import type { Run, Step, StepStatus } from '@/lib/common/run'
 
@@ -17,7 +18,7 @@ const PRECEDENCE: StepStatus[] = ['failed', 'running', 'cancelled', 'skipped', '
 
 export function changesOfRun(run: Run, headings: readonly ChangeHeading[]): RunChange[] {
   const stepsById = new Map<string, Step[]>()
-  for (const step of run.steps) stepsById.set(step.changeId, [...(stepsById.get(step.changeId) ?? []), step])
+  for (const step of run.steps) addTo(stepsById, step.changeId, step)
   const verified = new Set(run.verified)
   return [...new Map(headings.map((heading) => [heading.id, heading])).values()].map((heading) => {
     const steps = stepsById.get(heading.id) ?? []

@@ -1,8 +1,6 @@
 'use client'
 
-import clsx from 'clsx'
 import { Check } from 'lucide-react'
-import Link from 'next/link'
 import { DropdownMenu as Radix } from 'radix-ui'
 import type { ReactElement, ReactNode } from 'react'
 
@@ -23,26 +21,10 @@ export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode
   )
 }
 
-interface MenuItemProps {
-  href?: string
-  onSelect?(): void
-  danger?: boolean
-  disabledReason?: string
-  children: ReactNode
-}
-
-export function MenuItem({ href, onSelect, danger, disabledReason, children }: MenuItemProps): ReactNode {
-  if (disabledReason) {
-    return (
-      <Radix.Item disabled className="floating-item cursor-not-allowed flex-wrap gap-y-0 text-muted">
-        {children}
-        <span className="w-full text-xs">{disabledReason}</span>
-      </Radix.Item>
-    )
-  }
+export function MenuItem({ onSelect, children }: { onSelect(): void; children: ReactNode }): ReactNode {
   return (
-    <Radix.Item asChild onSelect={onSelect} className={clsx('floating-item', danger && 'text-danger')}>
-      {href ? <Link href={href}>{children}</Link> : <div>{children}</div>}
+    <Radix.Item onSelect={onSelect} className="floating-item">
+      {children}
     </Radix.Item>
   )
 }

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react'
 
+/** Set off as a word is, so that backticks in a value that the message quotes stay as they were typed. */
+const COMMAND = /(?<=^|[\s(])`([^`]+)`(?=$|[\s.,;:)])/
+
 /** A message from the server, in which a command stands between backticks. */
 export function Message({ text }: { text: string }): ReactNode {
-  return text.split(/`([^`]+)`/).map((part, index) =>
+  return text.split(COMMAND).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (

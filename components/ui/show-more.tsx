@@ -1,6 +1,7 @@
 'use client'
 
 import { useState, type ReactNode } from 'react'
+import { withCommas } from '@/lib/common/words'
 import { Button } from './button'
 
 interface ShowMoreProps<Item> {
@@ -18,7 +19,7 @@ export function ShowMore<Item>({ items, step = 50, children }: ShowMoreProps<Ite
       {items.slice(0, limit).map((item) => children(item))}
       {left > 0 && (
         <div className="flex items-center justify-center gap-3 p-2 text-xs text-muted">
-          {limit.toLocaleString('en-US')} of {items.length.toLocaleString('en-US')} shown
+          {withCommas(limit)} of {withCommas(items.length)} shown
           <Button size="sm" onClick={() => setLimit(limit + step * 4)}>
             Show {Math.min(left, step * 4)} more
           </Button>

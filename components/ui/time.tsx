@@ -1,6 +1,7 @@
 'use client'
 
 import { useSyncExternalStore, type ReactNode } from 'react'
+import { MINUTE } from '@/lib/common/time'
 import { useHydrated } from '../hooks/use-hydrated'
 
 const FORMATS = {
@@ -14,7 +15,6 @@ const FORMATS = {
     timeZoneName: 'short',
   },
   date: { year: 'numeric', month: 'short', day: 'numeric' },
-  time: { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>
 
 export type TimeFormat = keyof typeof FORMATS
@@ -41,11 +41,11 @@ export function formatDuration(ms: number): string {
 }
 
 function formatRelative(ms: number): string {
-  const minutes = Math.abs(ms) / 60_000
+  const minutes = Math.abs(ms) / MINUTE
   if (minutes < 1) return ms > 5000 ? 'in under a minute' : 'just now'
   const [size, unit] =
     minutes < 60 ? [1, 'minute' as const] : minutes < 1440 ? [60, 'hour' as const] : [1440, 'day' as const]
-  return new Intl.RelativeTimeFormat('en-US').format(Math.trunc(ms / 60_000 / size), unit)
+  return new Intl.RelativeTimeFormat('en-US').format(Math.trunc(ms / MINUTE / size), unit)
 }
 
 let knownZone: string | undefined

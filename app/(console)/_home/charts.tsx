@@ -7,7 +7,7 @@ import { Panel } from '@/components/ui/panel'
 import { statusInWords } from '@/components/ui/status'
 import type { Tone } from '@/components/ui/tone'
 import { routes } from '@/lib/common/routes'
-import { counted } from '@/lib/common/words'
+import { counted, withCommas } from '@/lib/common/words'
 import type { Standing } from '@/lib/inventory/figures'
 import { JOB_HISTORY_DAYS } from '@/lib/inventory/sync/parts'
 import { NO_CHANNEL } from '@/lib/resources/gke/versions'
@@ -25,8 +25,6 @@ const STANDINGS: Record<Standing, [string, Tone]> = {
   unsupported: ['No longer offered', 'danger'],
   unknown: ['Channel unread', 'neutral'],
 }
-
-const number = (value: number): string => value.toLocaleString('en-US')
 
 /** Rounds down, so that 100% means all. */
 const percent = (part: number, whole: number): string => `${Math.floor((100 * part) / (whole || 1))}%`
@@ -58,7 +56,7 @@ export function CapacityChart({ overview, project }: HomeView): ReactNode {
   return (
     <Chart overview={overview} title="Sole-tenant capacity" empty={groups === 0 && 'There are no node groups.'}>
       <Headline figure={percent(usedCpus, cpus)} href={routes.list(kindNamed('NodeGroup'), { project })}>
-        of {number(cpus)} vCPUs on {counted(nodes, 'node')} are used
+        of {withCommas(cpus)} vCPUs on {counted(nodes, 'node')} are used
       </Headline>
       {figures.largestGroups.map((group) => (
         <Link key={group.id} href={routes.resource(group.id)} prefetch={false} className={LINKED}>
@@ -67,7 +65,7 @@ export function CapacityChart({ overview, project }: HomeView): ReactNode {
             value={group.usedCpus}
             max={group.cpus}
             tone={group.usedCpus > NEARLY_FULL * group.cpus ? 'warn' : 'accent'}
-            text={`${number(group.usedCpus)} of ${number(group.cpus)}`}
+            text={`${withCommas(group.usedCpus)} of ${withCommas(group.cpus)}`}
           />
         </Link>
       ))}
@@ -83,7 +81,7 @@ export function VersionChart({ overview, project }: HomeView): ReactNode {
   const clusters = (q?: string): string => routes.list(kindNamed('Cluster'), { project, q })
   return (
     <Chart overview={overview} title="Cluster versions" empty={all === 0 && 'There are no clusters.'}>
-      <Headline figure={`${number(current)} of ${number(all)}`} href={clusters()}>
+      <Headline figure={`${withCommas(current)} of ${withCommas(all)}`} href={clusters()}>
         are on their channel's default, or newer
       </Headline>
       {versions.slice(0, MOST_VERSIONS).map(({ channel, minor, defaultMinor, standing, clusters: own }) => {
@@ -132,7 +130,7 @@ export function PatchChart({ overview, project }: HomeView): ReactNode {
       title="Patch results"
       empty={jobs.count === 0 && `No patch job has run in the last ${JOB_HISTORY_DAYS} days.`}
     >
-      <Headline figure={`${number(jobs.count - failedJobs)} of ${number(jobs.count)}`} href={all}>
+      <Headline figure={`${withCommas(jobs.count - failedJobs)} of ${withCommas(jobs.count)}`} href={all}>
         jobs in {JOB_HISTORY_DAYS} days had no failure
       </Headline>
       <div role="group" aria-label="The latest jobs, oldest first" className="mt-3 flex h-28 gap-1 border-b">
@@ -157,10 +155,10 @@ export function PatchChart({ overview, project }: HomeView): ReactNode {
       </div>
       <div className="mt-2 flex flex-wrap gap-x-4">
         <Key colour="bg-ok/75" href={all}>
-          {number(patched)} patched
+          {withCommas(patched)} patched
         </Key>
         <Key colour="bg-danger" href={failures}>
-          {number(failed)} failed
+          {withCommas(failed)} failed
         </Key>
         <Key colour="bg-line-strong" href={all}>
           Skipped or waiting
@@ -185,10 +183,10 @@ export function SnapshotChart({ overview, project }: HomeView): ReactNode {
       </div>
       <div className="flex flex-wrap justify-between gap-x-4">
         <Key colour="bg-ok/75" href={withLink}>
-          {number(covered)} with, {number(coveredGb)} GB
+          {withCommas(covered)} with, {withCommas(coveredGb)} GB
         </Key>
         <Key colour="bg-brass" href={withoutLink}>
-          {number(uncovered)} without, {number(uncoveredGb)} GB
+          {withCommas(uncovered)} without, {withCommas(uncoveredGb)} GB
         </Key>
       </div>
     </Chart>

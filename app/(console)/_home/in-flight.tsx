@@ -9,6 +9,7 @@ import { StatusIcon, statusInWords } from '@/components/ui/status'
 import { Elapsed, RelativeTime } from '@/components/ui/time'
 import { routes } from '@/lib/common/routes'
 import { hasEnded, type RunSummary } from '@/lib/common/run'
+import { MINUTE } from '@/lib/common/time'
 import type { Operation } from '@/lib/inventory/site'
 import { segmentAfter } from '@/lib/resources/model/ref'
 import type { HomeView } from './view'
@@ -72,7 +73,7 @@ export function InFlight({ overview: { runsInFlight, elsewhere } }: HomeView): R
   const unshown = runsInFlight.count + elsewhere.count - runsInFlight.items.length - elsewhere.items.length
   return (
     <div id="in-flight">
-      <AutoRefresh everyMs={isMoving ? 3000 : 60_000} />
+      <AutoRefresh everyMs={isMoving ? 3000 : MINUTE} />
       <Panel title="In flight" flush>
         {runsInFlight.count + elsewhere.count === 0 && (
           <p className="px-4 py-3 text-muted">Nothing is running, here or elsewhere.</p>

@@ -11,7 +11,7 @@ import { StatusIcon, statusInWords } from '@/components/ui/status'
 import { RelativeTime } from '@/components/ui/time'
 import { FINDING_TITLES } from '@/lib/common/finding'
 import { routes } from '@/lib/common/routes'
-import { counted, listed } from '@/lib/common/words'
+import { counted, listed, withCommas } from '@/lib/common/words'
 import { kindNamed } from '@/lib/resources/registry'
 import type { ResourceItem } from '@/lib/services/resource-list'
 import { FixButton } from '../_fleet/finding-row'
@@ -101,10 +101,8 @@ export function NeedsAttention({ overview, project }: HomeView): ReactNode {
               key={first.rule}
               icon={<SeverityIcon severity={first.severity} />}
               title={title}
-              aside={count > 1 ? `${first.project} and ${(count - 1).toLocaleString('en-US')} more` : first.project}
-              actions={
-                count > 1 ? open(list, `Review ${count.toLocaleString('en-US')}`) : <FixButton finding={first} />
-              }
+              aside={count > 1 ? `${first.project} and ${withCommas(count - 1)} more` : first.project}
+              actions={count > 1 ? open(list, `Review ${withCommas(count)}`) : <FixButton finding={first} />}
             >
               {first.message}
             </Row>

@@ -3,6 +3,7 @@ import Link from 'next/link'
 import type { ReactNode } from 'react'
 import { TONE_TEXT, type Tone } from '@/components/ui/tone'
 import { routes } from '@/lib/common/routes'
+import { withCommas } from '@/lib/common/words'
 import type { HomeView } from './view'
 
 interface TileProps {
@@ -24,7 +25,7 @@ function Tile({ label, count, note, tone, href }: TileProps): ReactNode {
       <span className="text-xs text-muted">{label}</span>{' '}
       <span className="flex flex-wrap items-baseline justify-between gap-x-3">
         <span className={clsx('text-2xl font-semibold tracking-tight tabular-nums', count > 0 && TONE_TEXT[tone])}>
-          {count.toLocaleString('en-US')}
+          {withCommas(count)}
         </span>{' '}
         <span className="text-xs text-muted">{note}</span>
       </span>

@@ -6,7 +6,7 @@ import { DownloadButton } from '@/components/fleet/download'
 import { ButtonLink } from '@/components/ui/button'
 import { Page, PageHeader } from '@/components/ui/page'
 import { routes, withQuery } from '@/lib/common/routes'
-import { DAY } from '@/lib/common/time'
+import { DAY, WEEK } from '@/lib/common/time'
 import { getCalendar } from '@/lib/services/calendar'
 import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
@@ -35,7 +35,7 @@ export default async function CalendarPage({
   const { value: calendar, failure } = await attempt(getCalendar(runtime, actor, { project, ...range, ...PATIENCE }))
   if (failure) return <FailedPage title="Calendar" failure={failure} />
   const weekAway = (weeks: number): string =>
-    routes.calendar({ project, only, from: new Date(at + weeks * 7 * DAY).toISOString().slice(0, 10) })
+    routes.calendar({ project, only, from: new Date(at + weeks * WEEK).toISOString().slice(0, 10) })
   return (
     <Page>
       <PageHeader

@@ -13,6 +13,7 @@ import { LinkTabs } from '@/components/ui/tabs'
 import { FINDING_TITLES } from '@/lib/common/finding'
 import { groupBy } from '@/lib/common/group-by'
 import { routes } from '@/lib/common/routes'
+import { withCommas } from '@/lib/common/words'
 import { listFindings } from '@/lib/services/findings'
 import { attempt } from '../../_lib/attempt'
 import { param, type SearchParams } from '../../_lib/search-params'
@@ -80,34 +81,30 @@ export default async function FindingsPage({
                 aria-current={value === rule ? 'true' : undefined}
                 className="nav-item justify-between"
               >
-                {label}{' '}
-                <span className="text-xs font-normal text-muted tabular-nums">{count.toLocaleString('en-US')}</span>
+                {label} <span className="text-xs font-normal text-muted tabular-nums">{withCommas(count)}</span>
                 <LinkProgress />
               </Link>
             ))}
           </nav>
           <div className="flex min-w-0 flex-col gap-4">
             {page.items.length === 0 && <Card>{none}</Card>}
-            {groupBy(page.items, (finding) => finding.rule).map(
-              ([first, ...others]) =>
-                first && (
-                  <Panel key={first.rule} title={FINDING_TITLES[first.rule]} flush>
-                    <Rows>
-                      {[first, ...others].map((finding) => (
-                        <FindingRow
-                          key={finding.id}
-                          finding={finding}
-                          title={<ResourceLink id={finding.resource} />}
-                          aside={[finding.project, /\/(?:zones|regions|locations)\/([^/]+)/.exec(finding.resource)?.[1]]
-                            .filter(Boolean)
-                            .join(' · ')}
-                          readOnlyReason={readOnlyReason(actor)}
-                        />
-                      ))}
-                    </Rows>
-                  </Panel>
-                ),
-            )}
+            {groupBy(page.items, (finding) => finding.rule).map(([first, ...others]) => (
+              <Panel key={first.rule} title={FINDING_TITLES[first.rule]} flush>
+                <Rows>
+                  {[first, ...others].map((finding) => (
+                    <FindingRow
+                      key={finding.id}
+                      finding={finding}
+                      title={<ResourceLink id={finding.resource} />}
+                      aside={[finding.project, /\/(?:zones|regions|locations)\/([^/]+)/.exec(finding.resource)?.[1]]
+                        .filter(Boolean)
+                        .join(' · ')}
+                      readOnlyReason={readOnlyReason(actor)}
+                    />
+                  ))}
+                </Rows>
+              </Panel>
+            ))}
             <Pager
               hrefOf={(token) => routes.findings({ project, rule, dismissed, pageToken: token })}
               pageToken={pageToken}

@@ -1,6 +1,7 @@
 'use client'
 
 import { useState, type ReactNode } from 'react'
+import { MINUTE, instantText } from '@/lib/common/time'
 import { Input } from '../../ui/input'
 import { formatTime, useViewerZone } from '../../ui/time'
 import type { ControlProps } from './props'
@@ -10,14 +11,14 @@ import { textOf } from './text-of'
 const INCOMPLETE = 'incomplete'
 
 function asLocalInput(instant: Date): string {
-  const shifted = new Date(instant.getTime() - instant.getTimezoneOffset() * 60_000)
+  const shifted = new Date(instant.getTime() - instant.getTimezoneOffset() * MINUTE)
   return shifted.toISOString().slice(0, 'YYYY-MM-DDTHH:MM'.length)
 }
 
 function instantFrom({ value, validity }: HTMLInputElement): string | undefined {
   if (value === '') return validity.badInput ? INCOMPLETE : undefined
   const instant = new Date(value)
-  return Number.isNaN(instant.getTime()) ? INCOMPLETE : instant.toISOString().replace('.000Z', 'Z')
+  return Number.isNaN(instant.getTime()) ? INCOMPLETE : instantText(instant)
 }
 
 /** Typed in the viewer's zone, and kept in UTC. */

@@ -4,6 +4,7 @@ import clsx from 'clsx'
 import type { ReactNode } from 'react'
 import { ComingTimes } from '@/components/ui/coming-times'
 import { useViewerZone } from '@/components/ui/time'
+import { addTo } from '@/lib/common/group-by'
 
 const WEEKDAY_LETTERS = ['M', 'T', 'W', 'T', 'F', 'S', 'S']
 
@@ -13,8 +14,7 @@ function daysByMonth(runs: string[], timeZone: string): Map<string, number[]> {
   for (const run of runs) {
     // Swedish writes dates as ISO does.
     const date = new Date(run).toLocaleDateString('sv', { timeZone })
-    const month = date.slice(0, -3)
-    months.set(month, [...(months.get(month) ?? []), Number(date.slice(-2))])
+    addTo(months, date.slice(0, -3), Number(date.slice(-2)))
   }
   return months
 }

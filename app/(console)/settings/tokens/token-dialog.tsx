@@ -34,7 +34,9 @@ function TokenForm({ others }: TokenProps): ReactNode {
   const { actor } = useConsole()
   const { run, pending, failure } = useAction()
   const draftKey = use(DraftKey)
-  const [{ name, member, days }, edit] = useDraft({ name: '', member: actor.email, days: '90' })
+  const [{ name, member: picked, days }, edit] = useDraft({ name: '', member: actor.email, days: '90' })
+  // A draft may name someone who is no longer on offer.
+  const member = others.includes(picked) ? picked : actor.email
   const [token, setToken] = useState<string>()
 
   function create(): void {
