@@ -31,6 +31,7 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 }
 
 export default async function RunPage({ params }: Props): Promise<ReactNode> {
+  await requireSession()
   const { value, failure } = await read((await params).id)
   if (failure)
     return <FailedPage title="Run" crumbs={[{ label: 'Activity', href: routes.activity() }]} failure={failure} />
