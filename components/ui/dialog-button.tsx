@@ -42,19 +42,31 @@ interface RemoveButtonProps extends Pick<DialogButtonProps, 'title' | 'descripti
   remove(): Promise<Outcome<unknown>>
 }
 
-export function RemoveButton({ verb = 'Remove', remove, ...dialog }: RemoveButtonProps): ReactNode {
+function RemoveForm({
+  verb,
+  remove,
+  close,
+}: {
+  verb: string
+  remove: RemoveButtonProps['remove']
+  close(): void
+}): ReactNode {
   const { run, pending, failure } = useAction()
   return (
+    <DialogForm
+      action={verb}
+      variant="danger"
+      pending={pending}
+      failure={failure}
+      onSubmit={() => run(remove, close)}
+    />
+  )
+}
+
+export function RemoveButton({ verb = 'Remove', remove, ...dialog }: RemoveButtonProps): ReactNode {
+  return (
     <DialogButton label={verb} size="sm" variant="ghost" {...dialog}>
-      {(close) => (
-        <DialogForm
-          action={verb}
-          variant="danger"
-          pending={pending}
-          failure={failure}
-          onSubmit={() => run(remove, close)}
-        />
-      )}
+      {(close) => <RemoveForm verb={verb} remove={remove} close={close} />}
     </DialogButton>
   )
 }
