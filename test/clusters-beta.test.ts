@@ -148,7 +148,7 @@ describe("v1beta1's older fields", () => {
 async function withSubnetworks(at: ClusterSite): Promise<ClusterSite> {
   const compute = `/compute/v1/projects/${at.project}`
   await at.app.cloud.call('POST', `${compute}/global/networks`, { name: 'apps', autoCreateSubnetworks: false })
-  for (const [index, name] of ['nodes', 'more'].entries()) {
+  for (const [index, name] of ['nodes', 'more', 'other'].entries()) {
     await at.app.cloud.call('POST', `${compute}/regions/${REGION}/subnetworks`, {
       name,
       network: 'global/networks/apps',
@@ -187,8 +187,10 @@ describe('further ranges', () => {
     const subnetwork = `projects/${at.project}/regions/${REGION}/subnetworks/more`
     const nodePools = [{ name: 'web', nodeCount: 1, networkConfig: { subnetwork } }]
     await at.given({ ...network, ...subnetworks({ subnetwork: 'more', podIpv4RangeNames: ['more-1'] }), nodePools })
-    await at.change(at.cluster({ description: 'replaced' }))
-    expect((await at.readPool()).networkConfig).toMatchObject({ subnetwork, podRange: 'more-1' })
+    for (const replacing of [{ description: 'replaced' }, { subnetwork: 'other' }]) {
+      await at.change(at.cluster(replacing))
+      expect((await at.readPool()).networkConfig).toMatchObject({ subnetwork, podRange: 'more-1' })
+    }
     expect(await at.problems(at.cluster(subnetworks({ subnetwork: 'mode' })))).toMatch(/\[0\].subnetwork: .*no subnet/)
     expect(await at.warnings(at.cluster(subnetworks()))).toMatch(/in use by web/)
     await at.change(at.cluster(subnetworks({ subnetwork, podIpv4RangeNames: ['more-1'], status: 'draining' })))

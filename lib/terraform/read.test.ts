@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { manifestsOf, read } from '@/test/support/terraform'
 
 const sample = (name: string) => readFileSync(new URL(`samples/${name}`, import.meta.url), 'utf8')
@@ -71,6 +71,34 @@ describe('files', () => {
 
   test('an override file wins, whatever the order', async () => {
     expect(await descriptionOf({ 'a_override.tf': describedAs('"new"'), 'main.tf': describedAs('"old"') })).toBe('new')
+  })
+
+  const jsonPolicy = (body: object) =>
+    JSON.stringify({ resource: { google_compute_resource_policy: { p: { name: 'policy', ...body } } } })
+
+  test.each<Record<string, string>>([
+    {
+      'main.tf': policy('lifecycle { prevent_destroy = true }'),
+      'override.tf.json': jsonPolicy({ lifecycle: { ignore_changes: ['description'] } }),
+    },
+    {
+      'main.tf.json': jsonPolicy({ lifecycle: { prevent_destroy: true } }),
+      'override.tf': policy('lifecycle { ignore_changes = [description] }'),
+    },
+  ])('an override keeps prevent_destroy where one of the files is JSON (%#)', async (files) => {
+    const { manifests } = await read(files)
+    expect(manifests[0]?.hints).toMatchObject({ protectedBy: 'prevent_destroy', creationOnly: ['description'] })
+  })
+
+  test("a JSON override's dynamic block takes the place of a plain one", async () => {
+    const dynamic = {
+      workload_policy: { for_each: ['HIGH_THROUGHPUT'], content: { type: '${workload_policy.value}' } },
+    }
+    const files = {
+      'main.tf': policy('workload_policy { type = "HIGH_AVAILABILITY" }'),
+      'override.tf.json': jsonPolicy({ dynamic }),
+    }
+    expect(await manifestsOf(files)).toMatchObject([{ spec: { workloadPolicy: { type: 'HIGH_THROUGHPUT' } } }])
   })
 
   test('a local module is followed, and is no root of its own', async () => {
@@ -337,6 +365,27 @@ describe('problems', () => {
     clearInterval(timer)
     expect(manifests).toHaveLength(20_000)
     expect(turns).toBeGreaterThan(0)
+  })
+
+  const locals = Array.from({ length: 50 }, (_, n) => `l${n}`)
+
+  test.each([
+    ['main.tf', `locals {\n${locals.map((name) => `${name} = 1`).join('\n')}\n`],
+    ['main.tf.json', `{"locals": {${locals.map((name) => `"${name}": 1`).join()}`],
+  ])('other work goes on within one large block of %s', async (name, unclosed) => {
+    // By this clock every argument takes a whole slice.
+    let now = 0
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100))
+    onTestFinished(() => clock.mockRestore())
+    let turns = 0
+    let turn = setImmediate(function count() {
+      turns++
+      turn = setImmediate(count)
+    })
+    const { problems } = await read({ [name]: unclosed })
+    clearImmediate(turn)
+    expect(problems).toMatchObject([{ message: expect.stringMatching(/never closed|end of the text/) }])
+    expect(turns).toBeGreaterThan(locals.length / 2)
   })
 
   test('a module that calls itself stops at a limit', async () => {

@@ -20,10 +20,6 @@ export function withoutAddedRanges(spec: JsonObject): JsonObject {
   return without(spec, parentPath(ADDED_POD_RANGES), ADDED_SUBNETWORKS)
 }
 
-export function isOnAddedSubnetwork(pool: JsonObject, cluster: JsonObject): boolean {
-  return addedSubnetworks(cluster).includes(nameAt(pool, 'networkConfig.subnetwork'))
-}
-
 /** The call takes the names to add and those to remove, not the list that results. */
 export function podRangeCalls(ref: Ref, before: JsonObject | undefined, target: JsonObject): Call[] {
   const [old, names] = [textsAt(before, ADDED_POD_RANGES), textsAt(target, ADDED_POD_RANGES)]

@@ -1,14 +1,13 @@
 import { asJson, sameJson, type JsonObject } from '@/lib/common/json'
 import { flagAt, objectAt, textAt, textsAt, withValue, without } from '@/lib/common/paths'
+import { WORKLOAD_POOL } from '../cluster/paths'
 import { clusterId, readCluster, type GkeCluster } from '../gke/api'
 import { hostOf, type Host } from '../gke/host'
 import { hasReached, NO_CHANNEL } from '../gke/versions'
 import { withoutGoogleKeys } from '../model/equality'
 import type { ChangeContext, LiveResource, Report, ResolveContext } from '../model/kind'
-import { METADATA_MODE, POD_BLOCK, POD_RANGE } from './spec'
+import { isOnAddedSubnetwork, METADATA_MODE, POD_BLOCK, POD_RANGE } from './spec'
 import { autoUpgrades } from './upgrade-fields'
-
-const WORKLOAD_POOL = 'workloadIdentityConfig.workloadPool'
 
 /** A pool once its cluster has the spec `next`: GKE overwrites every pool's zones, and a channel turns auto-upgrade on. */
 function afterClusterChange(pool: JsonObject, cluster: GkeCluster, next: JsonObject): JsonObject {
@@ -25,8 +24,11 @@ export function afterClusterReplacement(pool: JsonObject, cluster: GkeCluster, n
   const range = 'ipAllocationPolicy.clusterSecondaryRangeName'
   const isPrivate = (spec: JsonObject): boolean => flagAt(spec, 'networkConfig.defaultEnablePrivateNodes')
   const subnetwork = textAt(next, 'subnetwork')
-  const leavesSubnetwork = subnetwork !== cluster.subnetwork && subnetwork !== cluster.networkConfig?.subnetwork
-  const leavesRange = textAt(pool, POD_RANGE) === textAt(before, range) && textAt(next, range) !== textAt(before, range)
+  const followsCluster = !isOnAddedSubnetwork(pool, next)
+  const leavesSubnetwork =
+    followsCluster && subnetwork !== cluster.subnetwork && subnetwork !== cluster.networkConfig?.subnetwork
+  const leavesRange =
+    followsCluster && textAt(pool, POD_RANGE) === textAt(before, range) && textAt(next, range) !== textAt(before, range)
   const maxPods = 'defaultMaxPodsConstraint.maxPodsPerNode'
   const inheritsMaxPods = textAt(pool, 'maxPodsConstraint.maxPodsPerNode') === textAt(before, maxPods)
   const kept = without(

@@ -1,11 +1,13 @@
 import { asJson, isObject, type JsonObject } from '@/lib/common/json'
-import { flagAt, numberAt, objectAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { flagAt, numberAt, objectAt, objectsAt, textAt, valueAt, withValue, without } from '@/lib/common/paths'
+import { ADDED_SUBNETWORKS } from '../cluster/paths'
 import { isGkeMadeRange, type GkeCluster, type GkePool } from '../gke/api'
 import { BETA_POOL_PATHS } from '../gke/beta'
 import { nodesPerZone, type ZoneGroup } from '../gke/groups'
 import { inCurrentSpelling, withDefaults, withFlagsOff, withoutEmpty, withoutIdle, type Mirror } from '../gke/specs'
 import { SILENT } from '../model/compare'
 import type { Report } from '../model/kind'
+import { lastSegment } from '../model/ref'
 import { fields } from './fields'
 import { strategyOf } from './upgrade-fields'
 
@@ -64,6 +66,12 @@ export function inLiveTerms(wanted: JsonObject, cluster: GkeCluster | undefined,
   // Google derives this label from `spot`, whatever is sent.
   const unlabelled = without(spec, 'config.resourceLabels.goog-gke-node-pool-provisioning-model')
   return withoutEmpty(unlabelled, 'config.bootDisk', 'networkConfig')
+}
+
+/** Whether the pool is on one of the cluster's further subnetworks. */
+export function isOnAddedSubnetwork(pool: JsonObject, cluster: JsonObject): boolean {
+  const own = lastSegment(textAt(pool, 'networkConfig.subnetwork') ?? '')
+  return objectsAt(cluster, ADDED_SUBNETWORKS).some((added) => lastSegment(textAt(added, 'subnetwork') ?? '') === own)
 }
 
 export function startingSize(spec: JsonObject): number | undefined {

@@ -2,7 +2,7 @@ import { evaluate } from '../eval/evaluate'
 import { withName, type Scope } from '../eval/scope'
 import { asEntries, isSequence, mapping, pairsOf, type Value } from '../eval/values'
 import { HclError, locatedAt } from '../hcl/error'
-import { labelledBlocks } from '../hcl/parse-json'
+import { withBlocksOf } from '../hcl/parse-json'
 import {
   blockAsArgument,
   literalText,
@@ -34,12 +34,9 @@ function mentionsOf(body: Body): Map<string, Mention> {
     mentions.set(name, found)
     return found
   }
-  const isJsonDynamic = ({ name, value }: Attribute): boolean =>
-    name === 'dynamic' && (value.kind === 'object' || value.kind === 'tuple')
-  for (const attribute of body.attributes)
-    if (!isJsonDynamic(attribute)) mention(attribute.name, attribute.at).attributes.push(attribute)
-  const jsonDynamics = body.attributes.filter(isJsonDynamic).flatMap(({ value }) => labelledBlocks('dynamic', 1, value))
-  for (const block of [...body.blocks, ...jsonDynamics]) {
+  const { attributes, blocks } = withBlocksOf('dynamic', body)
+  for (const attribute of attributes) mention(attribute.name, attribute.at).attributes.push(attribute)
+  for (const block of blocks) {
     mention(block.type === 'dynamic' ? (block.labels[0] ?? block.type) : block.type, block.at).blocks.push(block)
   }
   const inOrder = new Map([...mentions].sort(([, a], [, b]) => a.at.line - b.at.line))

@@ -3,7 +3,7 @@ import { didYouMean } from '@/lib/resources/model/nearest'
 import type { Diagnostics } from '../diagnostics'
 import { HclError } from '../hcl/error'
 import { parseHcl } from '../hcl/parse-body'
-import { parseJsonConfig, parseJsonValues } from '../hcl/parse-json'
+import { parseJsonConfig, parseJsonValues, withBlocksOf } from '../hcl/parse-json'
 import { SyntaxSize } from '../hcl/scanner'
 import {
   argumentsOf,
@@ -117,7 +117,7 @@ async function parseFile({ name, content }: TerraformFile, size: SyntaxSize, pac
     throw new HclError('This is not UTF-8 text. Save the file as UTF-8, which Terraform requires too.')
   const text = content.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   if (!/\.json$/i.test(name)) return parseHcl(text, name, size, pace)
-  return holdsValues(name) ? parseJsonValues(text, name, size) : parseJsonConfig(text, name, size)
+  return holdsValues(name) ? parseJsonValues(text, name, size, pace) : parseJsonConfig(text, name, size, pace)
 }
 
 function addBlock(folder: Folder, block: Block, overrides: boolean, diagnostics: Diagnostics): void {
@@ -150,7 +150,9 @@ function addBlock(folder: Folder, block: Block, overrides: boolean, diagnostics:
 }
 
 /** An override file replaces whole arguments and blocks, except that `lifecycle` is merged. */
-function overridden(base: Body, override: Body): Body {
+function overridden(first: Body, second: Body): Body {
+  const withBlocks = (body: Body): Body => withBlocksOf('lifecycle', withBlocksOf('dynamic', body))
+  const [base, override] = [withBlocks(first), withBlocks(second)]
   const nameOf = ({ type, labels }: Block): string | undefined => (type === 'dynamic' ? labels[0] : type)
   const replaced = new Set([...override.attributes.map(({ name }) => name), ...override.blocks.map(nameOf)])
   const lifecycle = base.blocks.find(({ type }) => type === 'lifecycle')

@@ -12,38 +12,36 @@ const BARE_NAME = /[\p{ID_Start}_][\p{ID_Continue}.-]*/uy
 export async function parseHcl(text: string, file: string, size: SyntaxSize, pace: Pace): Promise<Body> {
   const scanner = new Scanner(text, { file, line: 1 }, size)
   const body: Body = { attributes: [], blocks: [] }
-  for (scanner.skip(true); !scanner.done; scanner.skip(true)) {
-    parseItem(scanner, body)
-    await pace.rest()
-  }
+  for (scanner.skip(true); !scanner.done; scanner.skip(true)) await parseItem(scanner, body, pace)
   return body
 }
 
-function parseBody(scanner: Scanner, openedAt: Source): Body {
+async function parseBody(scanner: Scanner, openedAt: Source, pace: Pace): Promise<Body> {
   const body: Body = { attributes: [], blocks: [] }
   for (scanner.skip(true); !scanner.take('}'); scanner.skip(true)) {
     if (scanner.done) throw new HclError('This block is never closed: add a }.', openedAt)
-    parseItem(scanner, body)
+    await parseItem(scanner, body, pace)
   }
   return body
 }
 
 /** 0.11 needs no newline between items, and allows a comma there. */
-function parseItem(scanner: Scanner, body: Body): void {
+async function parseItem(scanner: Scanner, body: Body, pace: Pace): Promise<void> {
   const at = scanner.here()
   const name = parseName(scanner)
   if (name === undefined) throw scanner.unexpected('an argument or a block')
   if (scanner.take('=')) body.attributes.push({ name, value: parseExpression(scanner), at })
-  else body.blocks.push(parseBlock(scanner, name, at))
+  else body.blocks.push(await parseBlock(scanner, name, at, pace))
   scanner.take(',')
+  await pace.rest()
 }
 
-function parseBlock(scanner: Scanner, type: string, at: Source): Block {
+async function parseBlock(scanner: Scanner, type: string, at: Source, pace: Pace): Promise<Block> {
   const labels: string[] = []
   for (let label = parseName(scanner); label !== undefined; label = parseName(scanner)) labels.push(label)
   // 0.11 allows the brace on the next line.
   if (!scanner.take('{') && !scanner.match(/\s*\{/y)) throw scanner.unexpected(labels.length > 0 ? '"{"' : '"=" or "{"')
-  return { type, labels, body: scanner.nested(() => parseBody(scanner, at), false), at }
+  return { type, labels, body: await scanner.nestedAsync(() => parseBody(scanner, at, pace), false), at }
 }
 
 function parseName(scanner: Scanner): string | undefined {

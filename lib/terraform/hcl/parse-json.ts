@@ -1,8 +1,9 @@
+import type { Pace } from '../pace'
 import { HclError } from './error'
 import { numberLiteral } from './parse-expression'
 import { parseTemplateText } from './parse-template'
 import { Scanner, type SyntaxSize } from './scanner'
-import { literal, objectAsBody, type Block, type Body, type Entry, type Expression } from './syntax'
+import { literal, objectAsBody, type Attribute, type Block, type Body, type Entry, type Expression } from './syntax'
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 const WORD = /true|false|null/y
@@ -21,9 +22,9 @@ const LABEL_COUNTS = new Map([
 ])
 
 /** Parses a `.tfvars.json` file, whose strings are plain text. `JSON.parse` would lose the lines. */
-export function parseJsonValues(text: string, file: string, size: SyntaxSize): Body {
+export async function parseJsonValues(text: string, file: string, size: SyntaxSize, pace: Pace): Promise<Body> {
   const scanner = new Scanner(text, { file, line: 1 }, size)
-  const root = scanner.nested(() => parseValue(scanner), true)
+  const root = await scanner.nestedAsync(() => parseValue(scanner, pace), true)
   scanner.skip(true)
   if (!scanner.done) throw scanner.unexpected('the end of the file')
   const body = objectAsBody(root)
@@ -32,18 +33,25 @@ export function parseJsonValues(text: string, file: string, size: SyntaxSize): B
 }
 
 /** Parses a `.tf.json` file. Nested blocks stay objects, which the readers of blocks accept. */
-export function parseJsonConfig(text: string, file: string, size: SyntaxSize): Body {
-  const blocks = parseJsonValues(text, file, size).attributes.flatMap(({ name, value }) =>
-    labelledBlocks(name, LABEL_COUNTS.get(name) ?? 0, value).map((block) => ({
-      ...block,
-      body: withTemplatesIn(block, size),
-    })),
-  )
+export async function parseJsonConfig(text: string, file: string, size: SyntaxSize, pace: Pace): Promise<Body> {
+  const { attributes } = await parseJsonValues(text, file, size, pace)
+  const blocks = attributes.flatMap(({ name, value }) => labelledBlocks(name, LABEL_COUNTS.get(name) ?? 0, value))
+  for (const block of blocks) block.body = await withTemplatesIn(block, size, pace)
   return { attributes: [], blocks }
 }
 
+/** The body with its blocks of one type as blocks, where JSON has written them as objects. */
+export function withBlocksOf(type: 'dynamic' | 'lifecycle', body: Body): Body {
+  const isBlock = ({ name, value }: Attribute): boolean =>
+    name === type && (value.kind === 'object' || value.kind === 'tuple')
+  const blocks = body.attributes
+    .filter(isBlock)
+    .flatMap(({ value }) => labelledBlocks(type, type === 'dynamic' ? 1 : 0, value))
+  return { attributes: body.attributes.filter((attribute) => !isBlock(attribute)), blocks: [...body.blocks, ...blocks] }
+}
+
 /** Blocks written as objects (or lists of them) under `labelCount` levels of keys. */
-export function labelledBlocks(type: string, labelCount: number, value: Expression, labels: string[] = []): Block[] {
+function labelledBlocks(type: string, labelCount: number, value: Expression, labels: string[] = []): Block[] {
   if (value.kind === 'tuple') return value.items.flatMap((item) => labelledBlocks(type, labelCount, item, labels))
   const body = objectAsBody(value)
   if (!body) throw new HclError(`Expected an object for ${[type, ...labels].join('.')}.`, value.at)
@@ -51,13 +59,14 @@ export function labelledBlocks(type: string, labelCount: number, value: Expressi
   return body.attributes.flatMap(({ name, value }) => labelledBlocks(type, labelCount, value, [...labels, name]))
 }
 
-function withTemplatesIn({ type, body }: Block, size: SyntaxSize): Body {
-  // A variable's type, description and default are never templates.
-  const attributes = body.attributes.map((attribute) =>
-    type === 'variable' && attribute.name !== 'validation'
-      ? attribute
-      : { ...attribute, value: withTemplates(attribute.value, size) },
-  )
+async function withTemplatesIn({ type, body }: Block, size: SyntaxSize, pace: Pace): Promise<Body> {
+  const attributes: Attribute[] = []
+  for (const attribute of body.attributes) {
+    // A variable's type, description and default are never templates.
+    const isPlain = type === 'variable' && attribute.name !== 'validation'
+    attributes.push(isPlain ? attribute : { ...attribute, value: withTemplates(attribute.value, size) })
+    await pace.rest()
+  }
   return { attributes, blocks: [] }
 }
 
@@ -75,12 +84,12 @@ function withTemplates(expression: Expression, size: SyntaxSize): Expression {
   return isText ? parseTemplateText(String(expression.value), expression.at, size) : expression
 }
 
-function parseValue(scanner: Scanner): Expression {
+async function parseValue(scanner: Scanner, pace: Pace): Promise<Expression> {
   scanner.skip()
   const at = scanner.here()
   if (scanner.sees('"')) return parseString(scanner)
-  if (scanner.take('[')) return { kind: 'tuple', items: parseItems(scanner, ']', parseValue), at }
-  if (scanner.take('{')) return { kind: 'object', entries: parseItems(scanner, '}', parseProperty), at }
+  if (scanner.take('[')) return { kind: 'tuple', items: await parseItems(scanner, ']', parseValue, pace), at }
+  if (scanner.take('{')) return { kind: 'object', entries: await parseItems(scanner, '}', parseProperty, pace), at }
   const number = scanner.match(NUMBER)
   if (number) return numberLiteral(number, at)
   const word = scanner.match(WORD)
@@ -88,22 +97,28 @@ function parseValue(scanner: Scanner): Expression {
   return literal(word === 'null' ? null : word === 'true', at)
 }
 
-function parseItems<T>(scanner: Scanner, close: string, parseItem: (scanner: Scanner) => T): T[] {
-  return scanner.nested(() => {
+function parseItems<T>(
+  scanner: Scanner,
+  close: string,
+  parseItem: (scanner: Scanner, pace: Pace) => Promise<T>,
+  pace: Pace,
+): Promise<T[]> {
+  return scanner.nestedAsync(async () => {
     const items: T[] = []
     while (!scanner.take(close)) {
-      items.push(parseItem(scanner))
+      items.push(await parseItem(scanner, pace))
       if (!scanner.take(',') && !scanner.sees(close)) throw scanner.unexpected(`"," or "${close}"`)
+      await pace.rest()
     }
     return items
-  })
+  }, true)
 }
 
-function parseProperty(scanner: Scanner): Entry {
+async function parseProperty(scanner: Scanner, pace: Pace): Promise<Entry> {
   if (!scanner.sees('"')) throw scanner.unexpected('a name in double quotes')
   const key = parseString(scanner)
   scanner.expect(':')
-  return { key, value: parseValue(scanner) }
+  return { key, value: await parseValue(scanner, pace) }
 }
 
 function parseString(scanner: Scanner): Expression {

@@ -119,15 +119,31 @@ export class Scanner {
 
   /** Parses one level deeper. */
   nested<T>(parse: () => T, multiline: boolean = this.multiline): T {
-    if (++this.depth > MAX_DEPTH) {
-      throw new HclError(TOO_DEEP, this.here(), 'limit')
-    }
+    const outer = this.enter(multiline)
+    const result = parse()
+    this.leave(outer)
+    return result
+  }
+
+  /** The same, for a parser that rests on its way. */
+  async nestedAsync<T>(parse: () => Promise<T>, multiline: boolean): Promise<T> {
+    const outer = this.enter(multiline)
+    const result = await parse()
+    this.leave(outer)
+    return result
+  }
+
+  /** Returns the mode to go back to. */
+  private enter(multiline: boolean): boolean {
+    if (++this.depth > MAX_DEPTH) throw new HclError(TOO_DEEP, this.here(), 'limit')
     const outer = this.multiline
     this.multiline = multiline
-    const result = parse()
-    this.multiline = outer
+    return outer
+  }
+
+  private leave(multiline: boolean): void {
+    this.multiline = multiline
     this.depth--
-    return result
   }
 
   /** Shows a single character: the text that follows could be a password. */
