@@ -141,6 +141,8 @@ describe("v1beta1's older fields", () => {
       nodePools: [{ config: { workloadMetadataConfig: { mode: 'GCE_METADATA' }, sandboxConfig: { type: 'GVISOR' } } }],
     })
     expect(await at.warnings(at.cluster({ privateCluster: true }))).toMatch(/privateCluster was ignored/)
+    const istio = { addonsConfig: { istioConfig: { auth: 'AUTH_NONE' } } }
+    expect(await at.warnings(at.cluster(istio))).toMatch(/istioConfig was ignored/)
     expect(await at.problems(at.cluster({ podSecurityPolicyConfig: { enabled: true } }))).toMatch(/retired/)
   })
 })

@@ -1,5 +1,5 @@
 import { asJson, type JsonObject } from '@/lib/common/json'
-import { flagAt, parentPath, textAt, withValue, without } from '@/lib/common/paths'
+import { flagAt, objectAt, parentPath, textAt, withValue, without } from '@/lib/common/paths'
 import { isAutopilot, isGkeMadeRange, ownPools, type GkeCluster, type GkePool } from '../gke/api'
 import { BETA_CLUSTER_PATHS } from '../gke/beta'
 import type { ZoneGroup } from '../gke/groups'
@@ -51,8 +51,9 @@ const MIRRORS: Mirror[] = [
   { old: 'workloadIdentityConfig.identityNamespace', current: WORKLOAD_POOL },
 ]
 
+const ISTIO = 'addonsConfig.istioConfig'
 const RETIRED = [
-  'addonsConfig.istioConfig',
+  ISTIO,
   'addonsConfig.kalmConfig',
   'masterAuth.password',
   'masterAuth.username',
@@ -73,6 +74,8 @@ export function inCurrentTerms(spec: JsonObject, report: Report = SILENT): JsonO
       `privateCluster was ignored, as GKE reports it for public clusters too. For private nodes, set ${PRIVATE_NODES}.`,
     )
   }
+  if (objectAt(spec, ISTIO) && !flagAt(spec, `${ISTIO}.disabled`))
+    report.warn(ISTIO, 'istioConfig was ignored: GKE has retired Istio on GKE. Use Cloud Service Mesh.')
   return withoutEmpty(
     withoutIdleComponents(current),
     'privateClusterConfig',

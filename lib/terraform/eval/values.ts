@@ -44,7 +44,7 @@ export function weightOf(value: Value): number {
 export function checkItems(count: number): void {
   if (count <= MAX_ITEMS) return
   throw new HclError(
-    'This value is too large: the limit is 1,000,000 elements, or 16 million characters.',
+    'This value is too large: the limit is 1,000,000 elements, or 16 million characters. A function that goes through text one character at a time counts each as an element.',
     undefined,
     'limit',
   )
