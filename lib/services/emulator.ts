@@ -58,7 +58,7 @@ function requireReach(runtime: Runtime, actor: Actor, project: string | undefine
 }
 
 /** The id goes into a path, and the emulator makes a project of whatever is named there. */
-function requireProject(runtime: Runtime, actor: Actor, role: Role, project: string): void {
+function requireNamedProject(runtime: Runtime, actor: Actor, role: Role, project: string): void {
   requireAccess(runtime, actor, role, [project])
   const mistake = projectFault(project)
   if (mistake) throw new AppError('bad_request', mistake)
@@ -72,7 +72,7 @@ export async function listFaults(runtime: Runtime, actor: Actor): Promise<Fault[
 }
 
 export async function arrangeFault(runtime: Runtime, actor: Actor, fault: FaultRequest): Promise<Fault> {
-  if (fault.project) requireProject(runtime, actor, 'operator', fault.project)
+  if (fault.project) requireNamedProject(runtime, actor, 'operator', fault.project)
   else requireReach(runtime, actor, undefined)
   return control(runtime, 'POST', 'faults', fault)
 }
@@ -124,12 +124,12 @@ export async function actAsGke(
 }
 
 export async function setQuota(runtime: Runtime, actor: Actor, quota: QuotaLimit): Promise<void> {
-  requireProject(runtime, actor, 'operator', quota.project)
+  requireNamedProject(runtime, actor, 'operator', quota.project)
   await control(runtime, 'PUT', 'quotas', quota)
 }
 
 export async function listPatchFaults(runtime: Runtime, actor: Actor, project: string): Promise<ArrangedFault[]> {
-  requireProject(runtime, actor, 'viewer', project)
+  requireNamedProject(runtime, actor, 'viewer', project)
   return (await control<{ items: ArrangedFault[] }>(runtime, 'GET', `projects/${project}/patchFaults`)).items
 }
 
@@ -140,12 +140,12 @@ export async function arrangePatchFault(
   project: string,
   fault: ArrangedFault,
 ): Promise<void> {
-  requireProject(runtime, actor, 'operator', project)
+  requireNamedProject(runtime, actor, 'operator', project)
   await control(runtime, 'POST', `projects/${project}/patchFaults`, { ...fault, instance: lastSegment(fault.instance) })
 }
 
 export async function clearPatchFaults(runtime: Runtime, actor: Actor, project: string): Promise<void> {
-  requireProject(runtime, actor, 'operator', project)
+  requireNamedProject(runtime, actor, 'operator', project)
   await control(runtime, 'DELETE', `projects/${project}/patchFaults`)
 }
 

@@ -14,7 +14,8 @@ import { requireAccess } from './access'
 import { cloudFor, gcpFor } from './cloud'
 import { parsePlanRequest, readPlanInput } from './plan-input'
 
-function withVerdicts(plan: StoredPlan, { verdicts }: Standing): Plan {
+/** A plan that has not been applied, with what the rules say of it now. */
+export function withVerdicts(plan: StoredPlan, { verdicts }: Standing): Plan {
   return publicPlan({ ...plan, warnings: [...verdicts, ...plan.warnings] })
 }
 

@@ -13,7 +13,7 @@ import { findRunOfPlan } from '@/lib/store/runs'
 import { requireAccess, visibleProjects } from './access'
 import { gcpFor } from './cloud'
 import { numberFromToken, pageSizeOf, type Paging } from './paging'
-import { loadPlan } from './plans'
+import { loadPlan, withVerdicts } from './plans'
 
 const LONGEST_TEXT = 4000
 
@@ -78,8 +78,7 @@ export async function getPlanWithReview(
     })
   }
   const standing = await standingOf(store, plan)
-  const warnings = run ? plan.warnings : [...standing.verdicts, ...plan.warnings]
-  return { plan: publicPlan({ ...plan, warnings }, run?.id), review: reviewOf(planId, standing) }
+  return { plan: run ? publicPlan(plan, run.id) : withVerdicts(plan, standing), review: reviewOf(planId, standing) }
 }
 
 export async function getReview(runtime: Runtime, actor: Actor, planId: string): Promise<Review> {
