@@ -4,6 +4,7 @@ import { handover } from '@/lib/settings/handover'
 export async function register(): Promise<void> {
   if (process.env.NEXT_RUNTIME === 'nodejs') {
     const { startRuntime } = await import('@/lib/runtime/start')
-    handover().start(startRuntime)
+    const { createApi } = await import('@/lib/api')
+    handover().start({ startRuntime, api: createApi() })
   }
 }

@@ -3,6 +3,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { request, type IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
+import { MOST_GUESSES } from '@/lib/auth/throttle'
+import { CLIENT_ADDRESS_HEADER } from '@/lib/common/request-path'
 import { TestEmulator } from '@/test/support/emulator'
 import { Program } from '@/test/support/program'
 import { expect, test } from './support'
@@ -49,6 +51,16 @@ test('a request past the size limit gets its refusal, with or without a stated l
     const response = await fetch(`${server.url}/api/v1/plans`, init as RequestInit)
     expect([response.status, (await response.json()).error.code]).toEqual([413, 'too_large'])
   }
+})
+
+test('guessing tokens is limited, whatever address the sender claims', async ({ ownServer }) => {
+  const { url } = await ownServer()
+  const statuses: number[] = []
+  for (let guess = 0; guess <= MOST_GUESSES; guess++) {
+    const headers = { authorization: `Bearer wrong-${guess}`, [CLIENT_ADDRESS_HEADER]: `192.0.2.${guess}` }
+    statuses.push((await fetch(`${url}/api/v1/runs`, { headers })).status)
+  }
+  expect([statuses[0], statuses.at(-1)]).toEqual([401, 429])
 })
 
 test('a second server says that the folder or the port is taken', async ({ server }, { outputDir }) => {

@@ -6,8 +6,8 @@ import { expect, test } from 'vitest'
 const APP = join(import.meta.dirname, '../app')
 const CHECK = /\brequire(Actor|Session)\(\)/
 
-/** What someone who is not signed in may reach. The API makes its own check, which its tests walk. */
-const OPEN = /^(sign-in\/|api\/\[\[\.\.\.route\]\]\/|api\/auth\/)/
+/** What someone who is not signed in may reach. The API is served beside these, and makes its own check, which its tests walk. */
+const OPEN = /^(sign-in\/|api\/auth\/)/
 
 /** The exported functions of a file, each with whether it checks the session, itself or through a helper beside it. */
 function exportedFunctions(file: string, source: string) {

@@ -9,6 +9,7 @@ import { stopOnSignal } from '../shutdown'
 import { banner, localUrl } from './banner'
 import { FrontDoor } from './front-door'
 import { loadApp } from './next-app'
+import { withApi } from './with-api'
 
 export interface ServeOptions {
   port: number
@@ -30,11 +31,11 @@ export async function serve(options: ServeOptions): Promise<void> {
   const starting = handOver(settings)
   stopOnSignal(async () => {
     const lastRequests = door.close()
-    await (await starting).stop(lastRequests)
+    await (await starting).runtime.stop(lastRequests)
     await emulator?.close()
   })
 
-  const [app, runtime] = await Promise.all([loadApp(url), starting])
+  const [pages, { runtime, api }] = await Promise.all([loadApp(url), starting])
   try {
     const { dataDir, localToken: token, publicUrl } = settings
     process.once('exit', announceLocalServer(dataDir, { url, token, publicUrl, linkSecret: linkSecretOf(settings) }))
@@ -45,7 +46,7 @@ export async function serve(options: ServeOptions): Promise<void> {
       'The data folder is not writable, so the CLI here needs PLUMBLINE_URL and PLUMBLINE_TOKEN',
     )
   }
-  door.open(app)
+  door.open(withApi(pages, api))
   process.stdout.write(banner(settings, url))
 }
 
