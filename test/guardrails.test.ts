@@ -221,6 +221,17 @@ describe('approvals', () => {
     await google.call('PATCH', `${ZONE}/nodeGroups/hosts`, { description: null })
     await refused(app.start(plan, author), 'stale', /lapsed/)
   })
+
+  test('outlast an apply that a rule refuses, although the plan is stale just then', async () => {
+    const plan = await app.plan(group({ description: 'mine' }), author)
+    await approvePlan(app.runtime, reviewer, plan.id)
+    await inForce([{ name: 'nothing', when: 'true', effect: 'deny' }])
+    await google.call('PATCH', `${ZONE}/nodeGroups/hosts`, { description: 'theirs' })
+    await refused(app.start(plan, author), 'blocked', /nothing/)
+    await google.call('PATCH', `${ZONE}/nodeGroups/hosts`, { description: null })
+    await inForce([])
+    expect((await app.finish(await app.start(plan, author))).status).toBe('succeeded')
+  })
 })
 
 describe('a scheduled run', () => {

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { isObject } from '@/lib/common/json'
 import { isGoogleError } from '@/lib/gcp/errors'
-import { CALLS_AT_ONCE } from '@/lib/gcp/lanes'
+import { READS_AT_ONCE } from '@/lib/gcp/lanes'
 import { COMPUTE_PAGE_SIZE } from '@/lib/gcp/requests'
 import { lastSegment } from '@/lib/resources/model/ref'
 
 /** From this many resources of one list, a page of it is cheaper than a call for each. */
 const LIST_FROM = 6
 /** Unrelated readers get a page only when they are so many that their calls would queue. */
-const SHARED_LIST_FROM = CALLS_AT_ONCE + 1
+const SHARED_LIST_FROM = READS_AT_ONCE + 1
 /** Of a list that are read side by side. More would arrive faster than they can be compared. */
 const MOST_STRETCHES = 10
 

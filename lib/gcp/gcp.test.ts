@@ -175,23 +175,50 @@ describe('credentials', () => {
   })
 })
 
-test("calls are bounded per project, and neither waits nor another project's calls stand in their way", async () => {
-  const held: ServerResponse[] = []
-  let isHolding = true
-  const { gcp } = await serving((response, { url }) =>
-    isHolding && !url.includes('acme-dev') ? void held.push(response) : reply(200, {})(response),
-  )
-  const wait = google.compute.zoneOperations.wait({ ...place, operation: 'operation-1' })
-  const calls = [wait, get].flatMap((request) => Array.from({ length: 100 }, () => gcp.read(request)))
-  await vi.waitUntil(() => held.length >= 96, 30_000)
-  await gcp.read(google.compute.zones.list({ project: 'acme-dev' }))
-  expect(held.filter(({ req }) => req.method === 'GET')).toHaveLength(32)
-  expect(held).toHaveLength(96)
-  expect([gcp.canWait('acme-prod'), gcp.canWait('acme-dev')]).toEqual([false, true])
+describe('calls in flight', () => {
+  const waitIn = (project) => google.compute.zoneOperations.wait({ ...place, project, operation: 'operation-1' })
+  const times = (count, call) => Array.from({ length: count }, call)
 
-  isHolding = false
-  held.forEach(reply(200, {}))
-  expect(await Promise.all(calls)).toHaveLength(200)
+  async function holding() {
+    const held: ServerResponse[] = []
+    let isHolding = true
+    const { gcp } = await serving((response, { url }) =>
+      isHolding && !url.includes('acme-dev') ? void held.push(response) : reply(200, {})(response),
+    )
+    const release = () => {
+      isHolding = false
+      held.forEach(reply(200, {}))
+    }
+    return { gcp, held, release }
+  }
+
+  test("are bounded per project, and neither another sort nor another project's stand in their way", async () => {
+    const { gcp, held, release } = await holding()
+    const calls = [
+      ...times(260, () => gcp.read(waitIn('acme-prod'))),
+      ...times(110, () => gcp.write(remove, write)),
+      ...times(40, () => gcp.read(get)),
+    ]
+    await vi.waitUntil(() => held.length >= 382, 30_000)
+    await gcp.read(google.compute.zones.list({ project: 'acme-dev' }))
+    const sent = (method) => held.filter(({ req }) => req.method === method).length
+    expect([sent('POST'), sent('DELETE'), sent('GET')]).toEqual([250, 100, 32])
+    expect([gcp.canWait('acme-prod'), gcp.canWait('acme-dev')]).toEqual([false, true])
+
+    release()
+    expect(await Promise.all(calls)).toHaveLength(410)
+  })
+
+  test('leave no room for a wait when a thousand are open over all projects', async () => {
+    const { gcp, held, release } = await holding()
+    const waits = times(1000, (_, index) => gcp.read(waitIn(`acme-${index % 10}`)))
+    await vi.waitUntil(() => held.length === 1000, 30_000)
+    expect(gcp.canWait('acme-dev')).toBe(false)
+
+    release()
+    await Promise.all(waits)
+    expect(gcp.canWait('acme-dev')).toBe(true)
+  })
 })
 
 test.each([

@@ -151,6 +151,7 @@ export function createGcp(options: GcpOptions): Gcp {
   ): Promise<Answer> {
     const caller = { project: projectOf(request), person }
     const isWait = request.method.endsWith('Operations.wait')
+    const isWrite = reason !== undefined
     const timeoutMs = isWait ? WAIT_TIMEOUT_MS : requestTimeoutMs
     const headers = { ...(reason && { 'x-goog-request-reason': headerText(reason) }) }
     const send = async (): Promise<Answer> => {
@@ -168,7 +169,7 @@ export function createGcp(options: GcpOptions): Gcp {
           signal,
           beforeSend,
         }
-        const answer = await billing.send(request, terms, reason !== undefined)
+        const answer = await billing.send(request, terms, isWrite)
         record('ok')
         return answer
       } catch (error) {
@@ -176,9 +177,9 @@ export function createGcp(options: GcpOptions): Gcp {
         throw error
       }
     }
-    const group = quotaGroupOf(request, reason !== undefined, request.api === 'osconfig' ? await userOf(caller) : '')
+    const group = quotaGroupOf(request, isWrite, request.api === 'osconfig' ? await userOf(caller) : '')
     // Inside the lane, so that a refusal also stops the calls that are queued there.
-    return lanes.run(isWait ? 'waits' : 'calls', caller.project, () => {
+    return lanes.run(isWait ? 'waits' : isWrite ? 'writes' : 'reads', caller.project, () => {
       const pace = paceOf(request, group)
       pace?.assertRoom(rank)
       return brakes.memo(group).run(() => {
@@ -283,7 +284,7 @@ export function createGcp(options: GcpOptions): Gcp {
         // The next call will report a failure.
         server({}).then(discardToken, () => {})
       },
-      canWait: (project) => lanes.hasRoom('waits', project),
+      canWait: (project) => lanes.canWait(project),
       actingFor: (next, purpose) => viewOf(next, purpose === 'run'),
       onCall: (listener) => void listeners.push(listener),
     }

@@ -42,7 +42,7 @@ test.each([
     refused++
     throw refusal()
   }
-  for (let lane = 0; lane < 32; lane++) {
+  for (let lane = 0; lane < 100; lane++) {
     void (async () => {
       while (left-- > 0) await persist(brake, send)
     })()

@@ -159,15 +159,13 @@ describe('hooks', () => {
     onTestFinished(() => own.close())
     const { runner, store } = own.runtime
     const heard = []
-    for (const name of ['created', 'verified', 'ended'] as const) {
+    for (const name of ['created', 'ended'] as const) {
       runner.hooks.on(name, async () => void (await store.query('select * from no_such_table')))
-      runner.hooks.on(name, (event) => void heard.push([name, event.change?.name ?? event.run.status]))
+      runner.hooks.on(name, (event) => void heard.push([name, event.run.status]))
     }
     await projectWithGroup(own)
     expect(heard).toEqual([
       ['created', 'queued'],
-      ['verified', 'n2-80'],
-      ['verified', 'hosts'],
       ['ended', 'succeeded'],
     ])
     expect((await own.api('GET', '/metrics')).body).toContain(

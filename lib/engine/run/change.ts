@@ -2,7 +2,6 @@ import { isAppError, type RunError } from '@/lib/common/errors'
 import type { StepStatus } from '@/lib/common/run'
 import { named } from '@/lib/common/words'
 import type { PlannedChange } from '@/lib/records/plan'
-import { runSummary } from '@/lib/store/runs'
 import { isFlagSet, verifyChange, type ReadBack } from '../recheck'
 import { ActiveStep, replacingDeleteIndex } from './active-step'
 import type { RunContext } from './context'
@@ -107,7 +106,7 @@ function finish(step: ActiveStep, status: Outcome, error?: RunError): void {
 /** Sends a change's calls in order and reads the result back. Its last step succeeds only once that matches. */
 export async function runChange(run: RunContext, placed: PlacedChange): Promise<Outcome> {
   const { change, start } = placed
-  const { journal, hooks, plan, actor } = run
+  const { journal } = run
   // The clock starts again after a restart: time in which nobody could work on the change doesn't count against it.
   const deadline = new AbortController()
   const timer = setTimeout(() => deadline.abort(), Math.min(change.timeoutMs, LONGEST_TIMER_MS))
@@ -120,10 +119,7 @@ export async function runChange(run: RunContext, placed: PlacedChange): Promise<
         const startedAt = step.state.startedAt ?? new Date().toISOString()
         step.update({ status: 'running', startedAt, waitingFor: undefined })
         await carryOut(step)
-        if (step.isLast) {
-          await readBack(step)
-          journal.alongside((row) => hooks.emit('verified', { run: runSummary(row), plan, actor, change }))
-        }
+        if (step.isLast) await readBack(step)
         finish(step, 'succeeded')
       } catch (cause) {
         journal.halted.throwIfAborted()

@@ -2,7 +2,7 @@ import type { Actor } from '@/lib/common/actor'
 import type { Logger } from '@/lib/common/log'
 import type { RunSummary } from '@/lib/common/run'
 import type { RunStage } from '@/lib/common/stage'
-import type { PlannedChange, StoredPlan } from '@/lib/records/plan'
+import type { StoredPlan } from '@/lib/records/plan'
 import type { Store } from '@/lib/store'
 import type { Judged } from '../judged'
 
@@ -34,7 +34,6 @@ interface RunEvent {
 
 export interface RunEvents {
   created: RunEvent
-  verified: RunEvent & { change: PlannedChange }
   /** The run has changed a stage's status. */
   stage: RunEvent & { stage: RunStage }
   /** The changes of a stage have ended, however they did. */
@@ -47,7 +46,7 @@ type Listeners = { [Name in keyof RunEvents]: ((event: RunEvents[Name]) => void 
 /** How rules, approvals, the audit and the inventory take part in runs. Add to it before the runner starts. */
 export class Hooks {
   readonly #gates: Gate[] = []
-  readonly #listeners: Listeners = { created: [], verified: [], stage: [], applied: [], ended: [] }
+  readonly #listeners: Listeners = { created: [], stage: [], applied: [], ended: [] }
 
   constructor(
     private readonly store: Store,

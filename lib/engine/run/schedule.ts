@@ -1,12 +1,10 @@
 import pLimit, { type LimitFunction } from 'p-limit'
+import { CHANGES_AT_ONCE } from '@/lib/gcp/lanes'
 import { queueForLocks } from '@/lib/store/locks'
 import { abandon, outcomeOf, runChange, type Outcome, type PlacedChange } from './change'
 import type { RunContext } from './context'
 import { runErrorOf } from './failures'
 import { Turnstile } from './turnstile'
-
-/** Changes of one run under way in one project. Compute's usual quota is 500 operations at a time in a region. */
-const CHANGES_PER_PROJECT = 250
 
 /** The changes that have calls: all, or those of one stage. */
 export function placeChanges({ plan }: RunContext, stage?: string): PlacedChange[] {
@@ -56,7 +54,7 @@ export async function runChanges(
 
   function inSlot(placed: PlacedChange): Promise<Outcome> {
     const { project, lock, id } = placed.change
-    const limit = limits.get(project) ?? pLimit(CHANGES_PER_PROJECT)
+    const limit = limits.get(project) ?? pLimit(CHANGES_AT_ONCE)
     limits.set(project, limit)
     // A slot can take hours to come free, so freezes and access are judged again.
     if (slots.activeCount + slots.pendingCount >= atOnce) checkpoint.noteWait(lock ?? id)
