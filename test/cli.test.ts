@@ -77,16 +77,7 @@ describe('plan', () => {
   })
 
   test('loads neither the server nor the emulator', () => {
-    const loaded = (file: string): string => {
-      const code = readFileSync(join(folder, 'dist', file), 'utf8')
-      return (
-        code +
-        [...code.matchAll(/(?:from |^import |import\((?="\.\/plan-))"(\.\/[^"]+)"/gm)]
-          .map(([, path]) => loaded(path))
-          .join('')
-      )
-    }
-    const sources = loaded('main.js').match(/(?<=^\/\/ (?:plan:)?)[^\s:]+\.[jt]s$/gm)!
+    const sources = readFileSync(join(folder, 'dist/main.cjs'), 'utf8').match(/(?<=^\/\/ )\S+\.[jt]s$/gm)!
     expect(sources).toContain('cli/commands/plan.ts')
     expect(sources.filter((source) => /zod|hono|yaml|^emulator|^cli\/serve/.test(source))).toEqual([])
   })

@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http'
+import http, { type IncomingMessage } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
 import { AppError, messageOf, type ErrorCode } from '@/lib/common/errors'
 import type { Problem } from '@/lib/common/problem'
@@ -26,7 +26,7 @@ export async function openRequest(
   const { url: origin, token } = findConnection(process.env)
   const url = new URL(`/api/v1${path}`, origin)
   for (const [name, value] of Object.entries(options.query ?? {})) if (value) url.searchParams.set(name, value)
-  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http')
+  const { request } = url.protocol === 'https:' ? await import('node:https') : http
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
   const proxy = isLoopback(url.hostname) ? undefined : await import('@/lib/settings/proxy')
   const response = await new Promise<IncomingMessage>((resolve, reject) => {

@@ -14,12 +14,16 @@ export interface InputFile {
 const STANDARD_INPUT = '-'
 
 /** The files at these paths, each once, in the order given. A folder stands for all that is below it. */
-export async function readInputFiles(paths: string[], stdin: Readable = process.stdin): Promise<InputFile[]> {
+export async function readInputFiles(paths: string[], stdin?: Readable): Promise<InputFile[]> {
   const files: InputFile[] = []
   let room = MAX_REQUEST_BYTES
   for (const path of withoutRepeats(paths.flatMap(expand))) {
     const name = path === STANDARD_INPUT ? 'stdin' : displayName(path)
-    const bytes = await readUpTo(room, name, path === STANDARD_INPUT ? stdin : createReadStream(path))
+    const bytes = await readUpTo(
+      room,
+      name,
+      path === STANDARD_INPUT ? (stdin ?? process.stdin) : createReadStream(path),
+    )
     room -= bytes.length
     const content = decodeFile(bytes)
     const hasOwnName = path !== STANDARD_INPUT && (isKnownType(path) || statSync(path).isFile())

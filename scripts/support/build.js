@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import { cliBundle } from './bundle-cli.js'
 import { emptyDatabase } from './empty-database.js'
 import { ensureInstalled } from './install.js'
 import { announce, installedFile, ROOT, run } from './shell.js'
@@ -21,8 +20,9 @@ export async function ensureBuilt() {
 
   announce('Building Plumbline')
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true })
-  const { build } = await import('esbuild')
-  await build(cliBundle())
+  // esbuild may only just have been installed.
+  const { bundleCli } = await import('./bundle-cli.js')
+  await bundleCli('dist')
   writeFileSync(join(ROOT, 'dist/empty-database.tgz'), gzipSync(readFileSync(await emptyDatabase())))
   const env = { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' }
   run(process.execPath, [installedFile('next/dist/bin/next'), 'build'], { env })

@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises'
-import { dirname, extname, join, relative } from 'node:path'
+import { relative } from 'node:path'
+import { build } from 'esbuild'
 import nextConfig from '../../next.config.js'
 import { ROOT } from './shell.js'
 
@@ -7,45 +7,41 @@ import { ROOT } from './shell.js'
 const REQUIRE =
   "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);"
 
-/**
- * Gives the program's start and `plan` copies of their own of what they import. Shared with the other commands, it is
- * split into some thirty files, and loading those takes a tenth of the time of a `plumbline plan`.
- */
-const planInFewFiles = {
-  name: 'plan-in-few-files',
-  setup(build) {
-    const namespace = 'plan'
-    const copy = async ({ path, kind, resolveDir, pluginData }) => {
-      if (pluginData === namespace) return undefined
-      const found = await build.resolve(path, { kind, resolveDir, pluginData: namespace })
-      return found.external || found.errors.length > 0 ? undefined : { path: relative(ROOT, found.path), namespace }
-    }
-    build.onResolve({ filter: /cli\/main\.ts$/ }, copy)
-    build.onResolve({ filter: /./, namespace }, (asked) =>
-      asked.kind !== 'dynamic-import' || asked.path === './commands/plan' ? copy(asked) : undefined,
-    )
-    build.onLoad({ filter: /./, namespace }, async ({ path }) => ({
-      contents: await readFile(join(ROOT, path)),
-      loader: { '.ts': 'ts', '.json': 'json' }[extname(path)] ?? 'js',
-      resolveDir: dirname(join(ROOT, path)),
-    }))
-  },
-}
+const FOR_NODE = { absWorkingDir: ROOT, bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' }
 
-/** esbuild's options for the CLI. Splitting lets each command load only its own code. */
-export function cliBundle() {
+/** esbuild's options for modules and the worker beside them. Splitting lets each load only its own code. */
+export function modulesBundle(entryPoints, outdir) {
   return {
-    absWorkingDir: ROOT,
-    entryPoints: { main: 'cli/main.ts', worker: 'lib/workers/worker.ts' },
-    outdir: 'dist',
-    bundle: true,
+    ...FOR_NODE,
+    entryPoints: { ...entryPoints, worker: 'lib/workers/worker.ts' },
+    outdir,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
     external: ['next', 'react', 'react-dom', ...nextConfig.serverExternalPackages],
     banner: { js: REQUIRE },
-    plugins: [planInFewFiles],
-    logLevel: 'warning',
   }
+}
+
+/**
+ * The program's start and `plan` make one CommonJS file, which Node loads sooner than modules. Whatever else they
+ * import on demand is a module beside it, with copies of its own of what they share.
+ */
+export async function bundleCli(outdir) {
+  const onDemand = {}
+  const leaveOutOnDemand = ({ onResolve, resolve }) =>
+    onResolve({ filter: /^(\.|@\/)/ }, async ({ path, kind, resolveDir }) => {
+      if (kind !== 'dynamic-import' || path === './commands/plan') return undefined
+      const source = relative(ROOT, (await resolve(path, { kind: 'import-statement', resolveDir })).path)
+      const name = source.replace(/\W+/g, '-')
+      onDemand[name] = source
+      return { path: `./${name}.js`, external: true }
+    })
+  await build({
+    ...FOR_NODE,
+    entryPoints: ['cli/main.ts'],
+    outdir,
+    outExtension: { '.js': '.cjs' },
+    plugins: [{ name: 'on-demand', setup: leaveOutOnDemand }],
+  })
+  await build(modulesBundle(onDemand, outdir))
 }

@@ -6,7 +6,7 @@ import { Worker } from 'node:worker_threads'
 import { build } from 'esbuild'
 import fc from 'fast-check'
 import { afterAll, beforeAll, onTestFinished, test } from 'vitest'
-import { cliBundle } from '@/scripts/support/bundle-cli.js'
+import { modulesBundle } from '@/scripts/support/bundle-cli.js'
 import { ROOT } from '@/scripts/support/shell.js'
 import { runsOr } from '../support/seed'
 import { conditions, cronSchedules, otherSchedules, recurrences, yamlFiles } from './inputs'
@@ -21,7 +21,7 @@ const HEAP_MIB = 256
 const outdir = join(ROOT, 'node_modules/.cache/plumbline', `fuzz-${randomUUID()}`)
 
 beforeAll(async () => {
-  await build({ ...cliBundle(), entryPoints: ['test/fuzz/readers.ts'], outdir, outExtension: { '.js': '.mjs' } })
+  await build({ ...modulesBundle({ readers: 'test/fuzz/readers.ts' }, outdir), outExtension: { '.js': '.mjs' } })
 })
 afterAll(() => rmSync(outdir, { recursive: true, force: true }))
 

@@ -4,10 +4,9 @@ import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
-import { build } from 'esbuild'
 import { createApi } from '@/lib/api'
 import { announceLocalServer } from '@/lib/settings/local-server'
-import { cliBundle } from '@/scripts/support/bundle-cli.js'
+import { bundleCli } from '@/scripts/support/bundle-cli.js'
 import { ADMIN_TOKEN, startConsole, type ConsoleOptions } from './console'
 import { Program, type ProgramOptions } from './program'
 
@@ -17,7 +16,7 @@ export async function startCli(options?: ConsoleOptions) {
   mkdirSync(cache, { recursive: true })
   const folder = mkdtempSync(join(cache, 'cli-test-'))
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }')
-  const [app] = await Promise.all([startConsole(options), build({ ...cliBundle(), outdir: join(folder, 'dist') })])
+  const [app] = await Promise.all([startConsole(options), bundleCli(join(folder, 'dist'))])
   const api = createApi()
   const server = createServer(
     getRequestListener((request) => api(request, app.runtime), { overrideGlobalObjects: false }),
@@ -25,7 +24,7 @@ export async function startCli(options?: ConsoleOptions) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   announceLocalServer(join(folder, 'data'), { url, token: ADMIN_TOKEN, linkSecret: 'unused' })
-  const bin = join(folder, 'dist/main.js')
+  const bin = join(folder, 'dist/main.cjs')
   return {
     ...{ app, server, url, folder, bin },
     launch: (command: string, { env, input }: ProgramOptions = {}) =>

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, type BuildOptions } from 'esbuild'
 import type { Timing } from '@/lib/engine/run/timing'
-import { cliBundle } from '@/scripts/support/bundle-cli.js'
+import { modulesBundle } from '@/scripts/support/bundle-cli.js'
 import { ROOT } from '@/scripts/support/shell.js'
 import type { RawAnswer } from '../emulator'
 import { Program } from '../program'
@@ -20,8 +20,8 @@ let bundled: Promise<string> | undefined
 async function bundle(): Promise<string> {
   // Below node_modules, where the packages that stay external are found.
   const outdir = join(ROOT, 'node_modules/.cache/plumbline', `replica-${process.pid}`)
-  const entryPoints = { ...cliBundle().entryPoints, main: 'test/support/replica/main.ts' }
-  await build({ ...(cliBundle() as BuildOptions), entryPoints, outdir, outExtension: { '.js': '.mjs' } })
+  const options = modulesBundle({ main: 'test/support/replica/main.ts' }, outdir) as BuildOptions
+  await build({ ...options, outExtension: { '.js': '.mjs' } })
   process.once('exit', () => rmSync(outdir, { recursive: true, force: true }))
   return join(outdir, 'main.mjs')
 }
