@@ -63,7 +63,7 @@ function createApp(world: World): Hono<{ Bindings: HttpBindings }> {
       method: c.req.method,
       path: decodePath(url.pathname),
       query: url.searchParams,
-      text: await c.req.text(),
+      text: c.req.method === 'GET' ? '' : await c.req.text(),
       header: (name) => c.req.header(name),
       isAbandoned: () => outgoing.destroyed,
     })

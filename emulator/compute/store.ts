@@ -103,6 +103,7 @@ export function* inLinkOrder<Item extends Resource>(
   const table = tableOf(project, collection)
   const sorted = (sortedTables.get(table) ?? Object.values(table).sort(byLink)) as Item[]
   sortedTables.set(table, sorted)
+  if (sorted.length === 0 && !collection.builtIn) return
   const ranges = scopes.map((scope) => ({ scope, selfLink: `${linkTo(project, scope, collection.name)}/` }))
   for (const { scope, selfLink: start } of ranges.sort(byLink)) {
     // `~` sorts after any name.

@@ -8,6 +8,7 @@ import type { Runtime } from '@/lib/runtime'
 import { onAccessChange } from '@/lib/store/members'
 import { readJson } from './body'
 import { eventStream } from './events'
+import { JsonResponse } from './json-response'
 import type { Route } from './route'
 
 /** Without a reason, every abort would make an error with a stack. */
@@ -55,7 +56,6 @@ function queryOf(url: URL): Record<string, string> {
 async function respond({ status, produces }: Route, result: unknown): Promise<Response> {
   if (result instanceof Response) return result
   if (status === 204) return new Response(null, { status })
-  if (produces !== 'text')
-    return new Response(await stringifyInSlices(result), { status, headers: { 'content-type': 'application/json' } })
+  if (produces !== 'text') return new JsonResponse(await stringifyInSlices(result), status)
   return new Response(String(result), { status, headers: { 'content-type': 'text/plain; charset=utf-8' } })
 }

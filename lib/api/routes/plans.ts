@@ -4,6 +4,7 @@ import { exportPlan } from '@/lib/services/export'
 import { createPlanJson, getPlan } from '@/lib/services/plans'
 import { stagePlan } from '@/lib/services/recovery'
 import { applyPlan } from '@/lib/services/runs'
+import { JsonResponse } from '../json-response'
 import { route } from '../route'
 import { plan, run, stages, time } from '../schemas'
 
@@ -19,10 +20,7 @@ export const planRoutes = [
     answer: plan,
     refusals: ['google_error'],
     handle: async ({ runtime, actor, body, signal }) =>
-      new Response(await createPlanJson(runtime, actor, body, signal), {
-        status: 201,
-        headers: { 'content-type': 'application/json' },
-      }),
+      new JsonResponse(await createPlanJson(runtime, actor, body, signal), 201),
   }),
   route({
     method: 'GET',
