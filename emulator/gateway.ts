@@ -90,11 +90,12 @@ async function answerMatch(
     unreachableZones: () => faults.unreachableZones(),
     isPermitted: (permission, project) => faults.isPermitted(permission, project),
     markRepeated: () => void (effect = 'repeated'),
-    waitFor: async (isDone, limitMs) => {
+    waitFor: async (isDone, dueAt, limitMs) => {
       const deadline = performance.now() + limitMs
+      let { now } = moment
       while (!isDone() && performance.now() < deadline && !request.isAbandoned()) {
-        await sleep(WAIT_STEP_MS)
-        world.settle()
+        await sleep(dueAt > now ? Math.min(dueAt - now, WAIT_STEP_MS) : WAIT_STEP_MS)
+        now = world.settle().now
       }
     },
   })

@@ -122,7 +122,7 @@ export const operations: ComputePart = {
         async (call) => {
           const operation = namedOperation(call)
           const isGone = (): boolean => !call.allProjects().includes(call.project)
-          await call.waitFor(() => operation.isDone === true || isGone(), LONGEST_WAIT_MS)
+          await call.waitFor(() => operation.isDone === true || isGone(), operation.endsAt, LONGEST_WAIT_MS)
           return presentOperation(call, operation)
         },
       ),

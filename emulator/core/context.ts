@@ -41,8 +41,8 @@ export interface Call<Params = Record<string, string>> extends Context {
   isPermitted(permission: string, project?: string): boolean
   /** Tells the request log that this write was recognised as a repeat and did nothing. */
   markRepeated(): void
-  /** Resolves once `isDone` holds, after `limitMs`, or when the caller hangs up. */
-  waitFor(isDone: () => boolean, limitMs: number): Promise<void>
+  /** Resolves once `isDone` holds, after `limitMs`, or when the caller hangs up. `dueAt` is when it is expected to. */
+  waitFor(isDone: () => boolean, dueAt: number, limitMs: number): Promise<void>
 }
 
 /** Work for later. Only its name and data are stored, so it survives a restart. */
