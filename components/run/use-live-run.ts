@@ -28,9 +28,7 @@ export function useLiveRun(initial: Run): { run: Run; isConnected: boolean } {
         retryMs = FIRST_RETRY_MS
         setStreamed(run)
         setConnected(true)
-        if (!hasEnded(run.status)) return
-        source.close()
-        router.refresh()
+        if (hasEnded(run.status)) source.close()
       }
       // The browser gives up for good on an error status, which a proxy sends during a restart.
       source.onerror = () => {
@@ -46,7 +44,13 @@ export function useLiveRun(initial: Run): { run: Run; isConnected: boolean } {
       source.close()
       clearTimeout(timer)
     }
-  }, [id, wasOver, router])
+  }, [id, wasOver])
+
+  // The outcome is drawn first. What only the server knows, such as the way to revert, follows.
+  const hasJustEnded = !wasOver && streamed !== undefined && hasEnded(streamed.status)
+  useEffect(() => {
+    if (hasJustEnded) router.refresh()
+  }, [hasJustEnded, router])
 
   return wasOver ? { run: initial, isConnected: true } : { run: streamed ?? initial, isConnected }
 }
