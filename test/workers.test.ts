@@ -51,6 +51,22 @@ test('a worker plans, keeps to the projects of its caller, and finds a plan stal
   await expect(app.start(plan)).rejects.toMatchObject({ code: 'stale', message: expect.stringContaining('p-7') })
 })
 
+test('one thread stays for the next plan, and a spare one ends', async () => {
+  const running = new Set()
+  const note = (thread) => running.add(thread.once('exit', () => running.delete(thread)))
+  process.on('worker', note)
+  onTestFinished(() => void process.off('worker', note))
+  const plan = limitedTo({ idleMs: 10 })
+  const request = { resources: policies(app.newProject(), 101) }
+  await Promise.all([plan(request), plan(request)])
+  await vi.waitUntil(() => running.size < 2, 30_000)
+  await sleep(500)
+  const kept = [...running]
+  expect(kept).toHaveLength(1)
+  await plan(request)
+  expect([...running]).toEqual(kept)
+}, 90_000)
+
 test("a read that Google's quota refuses fails a worker's plan in Google's words", async () => {
   const error = new GoogleError({ failure: 'rate-limit', words: 'Slow down', httpStatus: 429 })
   const read = () => Promise.reject(new QuotaRefusal(error, () => Promise.resolve()))

@@ -31,18 +31,19 @@ async function preview({ api }: Rig, project: string, count: number): Promise<nu
   return ms
 }
 
-/** Both tools preview one edit among the same live policies. */
+/** Both tools preview one edit among the same live policies. The console's first preview is not among its samples. */
 async function bothPreview(
   rig: Rig,
   project: string,
   count: number,
   samples: [number, number],
-): Promise<[number, number]> {
+): Promise<{ first: number; ours: number; theirs: number }> {
   await withoutLatency(rig, () => rig.tofu.run('apply', project, policiesInTerraform(count)))
-  await preview(rig, project, count)
+  const first = await preview(rig, project, count)
   const ours = await medianOf(samples[0], () => preview(rig, project, count))
   const edited = policiesInTerraform(count, EDITED_RETENTION)
-  return [ours, await medianOf(samples[1], async () => (await rig.tofu.run('plan', project, edited)).ms)]
+  const theirs = await medianOf(samples[1], async () => (await rig.tofu.run('plan', project, edited)).ms)
+  return { first, ours, theirs }
 }
 
 async function cliPlan({ server, folder }: Rig, project: string): Promise<number> {
@@ -57,7 +58,7 @@ async function cliPlan({ server, folder }: Rig, project: string): Promise<number
 
 export async function measureOneEdit(rig: Rig): Promise<Result[]> {
   const project = 'bench-one'
-  const [ours, theirs] = await bothPreview(rig, project, 1, [21, 5])
+  const { ours, theirs } = await bothPreview(rig, project, 1, [21, 5])
   const requests = await requestsDuring(rig, project, () => preview(rig, project, 1))
   const trips = roundTrips(requests)
   return [
@@ -80,7 +81,7 @@ export async function measureOneEdit(rig: Rig): Promise<Result[]> {
 }
 
 export async function measureLargePreviews(rig: Rig): Promise<Result[]> {
-  const [thousand, theirs] = await bothPreview(rig, 'bench-thousand', 1000, [9, 3])
+  const { first, ours: thousand, theirs } = await bothPreview(rig, 'bench-thousand', 1000, [9, 3])
   const project = 'bench-ten-thousand'
   const path = `/compute/v1/projects/${project}/regions/${REGION}/resourcePolicies`
   const indexes = Array.from({ length: 10_000 }, (_, index) => index)
@@ -92,6 +93,7 @@ export async function measureLargePreviews(rig: Rig): Promise<Result[]> {
   const growth = tenThousand / thousand
   return [
     besideTofu('Preview of 1,000 resources', thousand, theirs, TIMES_TOFU.thousand),
+    besideTofu('The first of them, which starts a thread', first, theirs, 1),
     {
       measure: 'Preview of 10,000',
       plumbline: inWords(tenThousand),

@@ -19,6 +19,8 @@ export interface WorkerLimits {
   /** The same among the quick tasks. One that needs more starts again among the large. */
   quickMs: number
   heapMib: number
+  /** A thread without work ends after this, unless it is its lane's last. */
+  idleMs: number
 }
 
 export interface Asker {
@@ -30,12 +32,10 @@ export interface Asker {
 
 type Lane = 'quick' | 'large'
 
-const LIMITS: WorkerLimits = { busyMs: 60_000, quickMs: 2000, heapMib: 1024 }
+const LIMITS: WorkerLimits = { busyMs: 60_000, quickMs: 2000, heapMib: 1024, idleMs: 60_000 }
 /** Short files that stand for large plans hold quick threads for a while, so some are to spare. */
 const THREADS = { quick: 4, large: 2 }
 const QUICK_THREADS_A_PERSON = 2
-/** A quick worker stays while someone may still be typing. A large one gives its memory back soon. */
-const IDLE_MS = { quick: 15 * 60_000, large: 10_000 }
 /** With more, first touching the memory costs a large plan more time than collecting less often saves. */
 const YOUNG_MIB = 48
 const WATCH_EVERY_MS = 100
@@ -97,9 +97,10 @@ export class Workers {
     if (known) return known
     const pool = new Piscina<Order, Settled<unknown>>({
       filename: fileURLToPath(new URL(WORKER_FILE, import.meta.url)),
-      minThreads: 0,
+      // Starting one takes several times as long as most tasks do, and an idle one's heap shrinks by itself.
+      minThreads: 1,
       maxThreads: THREADS[lane],
-      idleTimeout: IDLE_MS[lane],
+      idleTimeout: this.#limits.idleMs,
       resourceLimits: { maxOldGenerationSizeMb: this.#limits.heapMib, maxYoungGenerationSizeMb: YOUNG_MIB },
       // Waiting on an atomic would count as work, and hold up the answers to reads.
       atomics: 'disabled',
