@@ -10,9 +10,8 @@ export async function assertFresh(
   { store, gcp, workers }: Pick<Runtime, 'store' | 'gcp' | 'workers'>,
   { email }: Actor,
   plan: StoredPlan,
-  signal?: AbortSignal,
 ): Promise<void> {
   const bytes = plan.changes.length > FEW_RESOURCES && (await findPlanBytes(store, plan.id))
-  if (bytes) await workers.run('assertFresh', bytes, { person: email, signal })
+  if (bytes) await workers.run('assertFresh', bytes, { person: email })
   else await assertPlanFresh(gcp.actingFor(email), plan)
 }

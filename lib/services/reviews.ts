@@ -33,10 +33,10 @@ import { veilFor, veilOfPlan } from './veil'
 
 const LONGEST_TEXT = 4000
 
-/** Awaits `assertFresh`, and lets the plan's review lapse if the cloud has moved away from it. */
-export async function lapsingIfStale(runtime: Runtime, plan: StoredPlan, freshness: Promise<void>): Promise<void> {
+/** Throws `stale`, and lets the plan's review lapse, if the cloud has moved away from it. */
+export async function assertStillFresh(runtime: Runtime, actor: Actor, plan: StoredPlan): Promise<void> {
   try {
-    await freshness
+    await assertFresh(runtime, actor, plan)
   } catch (error) {
     // A plan's own run makes it stale too.
     const isStale = isAppError(error) && error.code === 'stale' && !(await findRunOfPlan(runtime.store, plan.id))
@@ -104,7 +104,7 @@ export async function getPlanWithReview(
   const plan = await loadPlan(runtime, actor, planId)
   const [review, run] = await Promise.all([findReview(store, planId), findRunOfPlan(store, planId)])
   if (!run && (review?.status === 'pending' || review?.status === 'approved')) {
-    await lapsingIfStale(runtime, plan, assertFresh(runtime, actor, plan)).catch((error: unknown) => {
+    await assertStillFresh(runtime, actor, plan).catch((error: unknown) => {
       if (!isAppError(error)) throw error
     })
   }
@@ -151,7 +151,7 @@ export function approvePlan(runtime: Runtime, actor: Actor, planId: string, comm
     const text = checkedText(comment, 'comment')
     const { isUnderWay } = await assertOpen(runtime, plan)
     // Its earlier stages have moved the cloud, and each later one is checked when it starts.
-    if (!isUnderWay) await lapsingIfStale(runtime, plan, assertFresh(runtime, actor, plan))
+    if (!isUnderWay) await assertStillFresh(runtime, actor, plan)
     const { demands } = await presentStanding(runtime, actor, plan)
     const issuers = issuersOf(actor)
     await changingTeam(runtime.store, async () => {

@@ -32,10 +32,9 @@ import {
 import { requireAccessToRecord } from './access'
 import { gcpFor } from './cloud'
 import { lookAtFleet } from './fleet'
-import { assertFresh } from './freshness'
 import { pageByPosition, type Paging } from './paging'
 import { loadPlan } from './plans'
-import { lapsingIfStale } from './reviews'
+import { assertStillFresh } from './reviews'
 import { veilFor, veilOfPlan, type Veil } from './veil'
 
 export interface ApplyOptions {
@@ -88,10 +87,6 @@ function assertConfirmed(plan: StoredPlan, confirm: readonly string[]): void {
 async function startRun(runtime: Runtime, actor: Actor, plan: StoredPlan, options: ApplyOptions): Promise<RunRow> {
   const { confirm = [], startAt } = options
   assertSchedulable(startAt)
-  const refused = new AbortController()
-  // Both checks read Google, so they run side by side. A refusal is a better answer than staleness, and lapses no review.
-  const freshness = assertFresh(runtime, actor, plan, refused.signal)
-  freshness.catch(() => {})
   try {
     await runtime.runner.hooks.admit({
       plan,
@@ -102,9 +97,8 @@ async function startRun(runtime: Runtime, actor: Actor, plan: StoredPlan, option
       read: (_key, load) => load(),
     })
     assertConfirmed(plan, confirm)
-    await lapsingIfStale(runtime, plan, freshness)
+    await assertStillFresh(runtime, actor, plan)
   } catch (error) {
-    refused.abort()
     // Applied twice at once, a plan can be made stale by its own run.
     const run = await findRunOfPlan(runtime.store, plan.id)
     return run ?? (await veilOfPlan(runtime, actor, plan)).rethrow(error)
