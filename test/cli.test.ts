@@ -76,6 +76,16 @@ describe('plan', () => {
     }
   })
 
+  test("fails if it is left waiting for something that can't come", async () => {
+    const preload = join(folder, 'never-answers.cjs')
+    writeFileSync(preload, "require('node:http').request = () => ({ on() {}, end() {} })")
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` }
+    expect(await plumbline('plan -f -', { input: fleet().input, env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('stopped before its end'),
+    })
+  })
+
   test('loads neither the server nor the emulator', () => {
     const sources = readFileSync(join(folder, 'dist/main.cjs'), 'utf8').match(/(?<=^\/\/ )\S+\.[jt]s$/gm)!
     expect(sources).toContain('cli/commands/plan.ts')

@@ -39,7 +39,7 @@ export function isQuotaRefusal(error: unknown): error is QuotaRefusal {
 
 /**
  * Backs off for all the calls of one quota together. A refusal stops them; one call at a time then tries, after ever
- * longer pauses; once it gets in, the rest follow at half the former width, which grows by one every second round.
+ * longer pauses; once it gets in, the rest follow at half the brake's width, which grows by one every second round.
  * It goes by refusals, which come despite the pace when other programs draw on the same quota.
  */
 export class Brake {
