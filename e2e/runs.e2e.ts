@@ -1,4 +1,5 @@
 import { routes } from '@/lib/common/routes'
+import { sparePort } from '@/scripts/support/ports.js'
 import { ComputeProject } from '@/test/support/compute'
 import { TestEmulator } from '@/test/support/emulator'
 import { policyIn } from '@/test/support/policies'
@@ -14,7 +15,8 @@ test('a run is followed through a reload and a crash of the server', async ({ pa
   const compute = new ComputeProject(cloud)
   await compute.addGroup(1)
   const env = { PLUMBLINE_GOOGLE_ENDPOINT: cloud.url }
-  const first = await ownServer({ env })
+  const args = ['--port', String(await sparePort())]
+  const first = await ownServer({ env, args })
   await page.goto(first.link)
   await page.getByRole('button', { name: /^Sign in/ }).click()
   await page.waitForURL(({ pathname }) => pathname !== '/sign-in')
@@ -28,7 +30,7 @@ test('a run is followed through a reload and a crash of the server', async ({ pa
   await first.program.stop('SIGKILL')
   await expect(page.getByText('Reconnecting to the server')).toBeVisible()
   await cloud.clearFaults()
-  await ownServer({ env, dataDir: first.dataDir, args: ['--port', new URL(first.url).port] })
+  await ownServer({ env, args, dataDir: first.dataDir })
   await expect(page.getByText('Applied and verified')).toBeVisible({ timeout: 60_000 })
   expect(await compute.get(GROUP)).toMatchObject({ size: 3 })
   await cloud.close()

@@ -1,12 +1,12 @@
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import { createApi } from '@/lib/api'
 import { announceLocalServer } from '@/lib/settings/local-server'
 import { bundleCli } from '@/scripts/support/bundle-cli.js'
+import { sparePort } from '@/scripts/support/ports.js'
 import { ADMIN_TOKEN, startConsole, type ConsoleOptions } from './console'
 import { Program, type ProgramOptions } from './program'
 
@@ -21,8 +21,9 @@ export async function startCli(options?: ConsoleOptions) {
   const server = createServer(
     getRequestListener((request) => api(request, app.runtime), { overrideGlobalObjects: false }),
   )
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const port = await sparePort()
+  await once(server.listen(port, '127.0.0.1'), 'listening')
+  const url = `http://127.0.0.1:${port}`
   announceLocalServer(join(folder, 'data'), { url, token: ADMIN_TOKEN, linkSecret: 'unused' })
   const bin = join(folder, 'dist/main.cjs')
   return {

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
+import { sparePort } from '@/scripts/support/ports.js'
 import { findPostgres } from '@/scripts/support/postgres.js'
-import { serveOnLoopback } from './loopback'
 
 /** For `describe.skipIf`. `npm test` installs a server where it can, and says when it skipped. */
 export const skipsPostgres = !findPostgres() && !process.env.REQUIRE_POSTGRES
@@ -16,12 +16,6 @@ function unprivilegedUser(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
   return { uid: id('-u'), gid: id('-g') }
-}
-
-async function freePort(): Promise<number> {
-  const { url, close } = await serveOnLoopback(() => undefined)
-  await close()
-  return Number(new URL(url).port)
 }
 
 /** A real server of its own, on loopback, in a temporary folder. */
@@ -40,7 +34,7 @@ export class TestPostgres {
   static async start(): Promise<TestPostgres> {
     const programs = findPostgres()
     if (!programs) throw new Error('No PostgreSQL server was found. Set POSTGRES_BIN to the folder with initdb.')
-    const postgres = new TestPostgres(programs, await freePort())
+    const postgres = new TestPostgres(programs, await sparePort())
     postgres.#initialise()
     await postgres.resume()
     return postgres
