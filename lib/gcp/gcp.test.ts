@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib'
 import { auth } from 'googleapis/build/src/apis/osconfig/index.js'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { google } from '@/lib/common/google'
+import { sparePort } from '@/scripts/support/ports.js'
 import { createGcp, type GcpOptions } from '.'
 import { backoffMs } from './backoff'
 import { fixedToken } from './credentials'
@@ -25,7 +26,7 @@ async function serving(answer: (response: ServerResponse, request: IncomingMessa
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close().closeAllConnections())
   const endpoint = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  return { gcp: createGcp({ endpoint, accessToken: 'the-token', ...options }), seen, server }
+  return { gcp: createGcp({ endpoint, accessToken: 'the-token', ...options }), seen }
 }
 
 const reply = (status: number, body: unknown) => (response: ServerResponse) =>
@@ -116,8 +117,8 @@ describe('a failed write', () => {
     await expect(broken.gcp.write(remove, write)).rejects.toMatchObject({ failure: 'network', mayHaveLanded: true })
     const silent = await serving(() => undefined, { requestTimeoutMs: 50 })
     await expect(silent.gcp.write(remove, write)).rejects.toMatchObject({ failure: 'network', mayHaveLanded: true })
-    await once(broken.server.close(), 'close')
-    await expect(broken.gcp.write(remove, write)).rejects.toMatchObject({ failure: 'network', mayHaveLanded: false })
+    const unheard = createGcp({ endpoint: `http://127.0.0.1:${await sparePort()}`, accessToken: 'the-token' })
+    await expect(unheard.write(remove, write)).rejects.toMatchObject({ failure: 'network', mayHaveLanded: false })
   })
 
   test('is not sent when the last check throws', async () => {

@@ -21,6 +21,7 @@ export async function startCli(options?: ConsoleOptions) {
   const server = createServer(
     getRequestListener((request) => api(request, app.runtime), { overrideGlobalObjects: false }),
   )
+  // Tests close the server and open it again on the same port.
   const port = await sparePort()
   await once(server.listen(port, '127.0.0.1'), 'listening')
   const url = `http://127.0.0.1:${port}`
