@@ -40,6 +40,15 @@ test('each filter finds what the table shows', async () => {
   for (const actor of ['Ada', 'ADA@example.com', who.issuedBy]) expect(await found(`actor=${actor}`)).toHaveLength(3)
 })
 
+test("a short name is not found in another run's id", async () => {
+  const [other, meant] = ['runs/7f3a9cdb-41e2-4068-a1c4-7e90b35f62d8', 'runs/52c1e7a0-93f4-4c1e-8a07-6e2f90c4a135']
+  await recordAudit(app.runtime.store, app.actor, 'test.ids', other, { detail: { title: 'Resize web' } })
+  await recordAudit(app.runtime.store, app.actor, 'test.ids', meant, { detail: { title: 'Resize db' } })
+  const found = async (part) => (await audit(`action=test.ids&target=${part}`)).items.map(({ target }) => target)
+  expect(await found('DB')).toEqual([meant])
+  for (const part of ['7f3a9c', 'runs/7', other]) expect(await found(part)).toEqual([other])
+})
+
 test('taking a backup is recorded', async () => {
   await app.api('GET', '/backup')
   expect((await audit('pageSize=1')).items).toMatchObject([{ actor: app.actor.email, action: 'backup.take' }])

@@ -1,6 +1,7 @@
 import { AppError } from '@/lib/common/errors'
 import type { KindName } from '@/lib/common/kind-name'
 import { objectAt, textAt } from '@/lib/common/paths'
+import { containsWords, wordsOf } from '@/lib/common/search'
 import { PROPERTIES } from '@/lib/resources/resource-policy/snapshot-fields'
 import { typeOf } from '@/lib/resources/resource-policy/types'
 import { hasDrifted, type Site, type Tracked } from './site'
@@ -37,13 +38,8 @@ function textOf({ name, parent, project, location, version, spec }: Tracked): st
   return [name, parent, project, location, version, ...described, ...labels].join(' ').toLowerCase()
 }
 
-export function wordsOf(q: string): string[] {
-  return q.toLowerCase().split(/\s+/).filter(Boolean)
-}
-
 export function hasWords(resource: Tracked, q: string): boolean {
-  const text = textOf(resource)
-  return wordsOf(q).every((word) => text.includes(word))
+  return containsWords(textOf(resource), wordsOf(q))
 }
 
 /** Where a resource stands in an order. No two have the same, so a page can start after one that has since gone. */
@@ -89,7 +85,7 @@ export class ResourceIndex {
     const words = wordsOf(q)
     const found: Tracked[] = []
     for (const { resource, text } of this.#inOrder(sites, sort)) {
-      if (!words.every((word) => text.includes(word))) continue
+      if (!containsWords(text, words)) continue
       if ((location && resource.location !== location) || (status && resource.status !== status)) continue
       if (drifted === undefined || drifted === hasDrifted(resource)) found.push(resource)
     }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { wordsOf } from './resource-index'
+import { containsWords, wordsOf } from '@/lib/common/search'
 import type { Site } from './site'
 
 export const vmOrDisk = z.object({
@@ -66,7 +66,7 @@ export function findVmsAndDisks(sites: readonly Site[], q: string, type?: VmOrDi
   const ranks: [VmOrDisk[], VmOrDisk[], VmOrDisk[]] = [[], [], []]
   for (const site of sites) {
     for (const { item, text } of entriesOf(site)) {
-      if (item.type !== (type ?? item.type) || !words.every((word) => text.includes(word))) continue
+      if (item.type !== (type ?? item.type) || !containsWords(text, words)) continue
       ranks[item.name === first ? 0 : item.name.startsWith(first) ? 1 : 2].push(item)
     }
   }

@@ -3,6 +3,7 @@ import type { Actor } from '@/lib/common/actor'
 import { csvOf } from '@/lib/common/csv'
 import { AUDIT_WORDS, type AuditCheck, type AuditEntry } from '@/lib/common/governance'
 import { textAt } from '@/lib/common/paths'
+import { containsWord } from '@/lib/common/search'
 import { checkAuditChain } from '@/lib/governance/audit'
 import type { Runtime } from '@/lib/runtime'
 import { selectAudit, type AuditFilter } from '@/lib/store/audit'
@@ -17,7 +18,7 @@ const CSV_COLUMNS = ['position', 'at', 'actor', 'issuedBy', 'action', 'target', 
 function shows({ target, detail }: AuditEntry, part: string): boolean {
   const texts = [target, ...AUDIT_WORDS.map((path) => textAt(detail, path))]
   const bare = (text: string = ''): string => text.replaceAll('`', '').toLowerCase()
-  return texts.some((text) => bare(text).includes(bare(part)))
+  return texts.some((text) => containsWord(bare(text), bare(part)))
 }
 
 /** Newest first. Only an admin sees the entries that are about no project: sign-ins, members, tokens and rules. */

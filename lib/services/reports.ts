@@ -1,11 +1,11 @@
 import { scopeOf } from '@/lib/auth/authorize'
 import type { Actor } from '@/lib/common/actor'
 import { invalid } from '@/lib/common/errors'
+import { containsWords, wordsOf } from '@/lib/common/search'
 import { listed } from '@/lib/common/words'
 import { withFormerProjects } from '@/lib/inventory/hosts/former-projects'
 import type { Report, ReportRow } from '@/lib/inventory/reports/report'
 import { reportCsv, searchTextOf, type ReportEntry } from '@/lib/inventory/reports/table'
-import { wordsOf } from '@/lib/inventory/resource-index'
 import type { Runtime } from '@/lib/runtime'
 import { concealmentFor, seesLiveValues } from './concealment'
 import { freshnessOf, lookAtFleet, projectsAsked, type FleetQuery, type Freshness } from './fleet'
@@ -54,8 +54,7 @@ async function withSecretsMasked<Row extends ReportRow>(
     if (!holdsSecrets(resource)) return entry
     const written = Object.entries(entry.row).filter(([key]) => report.usersKeys.includes(key))
     const row = { ...entry.row, ...settings(resource, Object.fromEntries(written)) }
-    const text = searchTextOf(report, row)
-    return words.every((word) => text.includes(word)) ? { ...entry, row } : []
+    return containsWords(searchTextOf(report, row), words) ? { ...entry, row } : []
   })
 }
 
@@ -71,8 +70,7 @@ function withinScope<Row extends ReportRow>(
   return entries.flatMap((entry) => {
     const row = limitedTo(entry.row, scope)
     if (row === entry.row) return entry
-    const text = searchTextOf(report, row)
-    return words.every((word) => text.includes(word)) ? { ...entry, row } : []
+    return containsWords(searchTextOf(report, row), words) ? { ...entry, row } : []
   })
 }
 

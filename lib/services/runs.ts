@@ -5,6 +5,7 @@ import { needsConfirmation } from '@/lib/common/plan'
 import { headingIn } from '@/lib/common/plan-label'
 import { assertMayWrite } from '@/lib/common/read-only'
 import { FAILURE_LASTS, hasEnded, type Aftermath, type Run, type RunStatus, type RunSummary } from '@/lib/common/run'
+import { containsWord } from '@/lib/common/search'
 import { endingWith } from '@/lib/common/signals'
 import type { RunStage } from '@/lib/common/stage'
 import { DAY, MINUTE } from '@/lib/common/time'
@@ -166,7 +167,7 @@ async function showsWords({ store }: Runtime, run: RunSummary, words: readonly s
     .join(' ')
     .toLowerCase()
   for (const word of words)
-    if (!text.includes(word.toLowerCase()) && !(await hasResourceWith(store, run.id, word))) return false
+    if (!containsWord(text, word.toLowerCase()) && !(await hasResourceWith(store, run.id, word))) return false
   return true
 }
 

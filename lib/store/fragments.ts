@@ -1,4 +1,5 @@
 import { arrayContained, sql, type Column, type SQL, type SQLWrapper } from 'drizzle-orm'
+import { GENERATED_ID, occursByChance } from '@/lib/common/search'
 
 /** Rows whose list of projects holds none but these. */
 export function onlyAbout(projects: Column, within: readonly string[]): SQL {
@@ -6,9 +7,12 @@ export function onlyAbout(projects: Column, within: readonly string[]): SQL {
   return arrayContained(projects, ['', ...within])
 }
 
-/** Whether a text holds another, in any letter case. Unlike `like`, it gives no character a meaning. */
+/** `containsWord` in any letter case. Unlike `like`, it gives no character a meaning. */
 export function contains(text: SQLWrapper, part: string): SQL {
-  return sql`strpos(lower(${text}), lower(${part.replaceAll('\0', '\uFFFD')}::text)) > 0`
+  const isIn = (lowered: SQL): SQL => sql`strpos(${lowered}, lower(${part.replaceAll('\0', '\uFFFD')}::text)) > 0`
+  const found = isIn(sql`lower(${text})`)
+  if (!occursByChance(part)) return found
+  return sql`(${found} and ${isIn(sql`regexp_replace(lower(${text}), ${GENERATED_ID.source}, ' ', 'g')`)})`
 }
 
 /** A column of JSON text as JSON. PostgreSQL refuses NUL and half a surrogate pair there, so those become U+FFFD. */

@@ -90,9 +90,18 @@ test("VMs are remembered, and a limited member neither sees nor finds a guest's"
   expect(await seen('.csv')).toMatch(/"ours",,"1"/)
 })
 
+test("a search for a VM doesn't find its letters in a server's id, but finds the id's start", async () => {
+  const serverId = '7f3a9cdb41e25068a1c47e90b35f62d8'
+  const groups = { [`projects/${t.project}/${GROUP}`]: [{ serverId }] }
+  await recordEarlierNodes(t.app.runtime.store, { project: t.project, at: '2020-01-10T00:00:00.000Z', groups })
+  expect(await rows('&q=db')).toEqual([])
+  for (const q of [serverId, '7F3A9C', 'hosts']) expect(await rows(`&q=${q}`)).toMatchObject([{ serverId }])
+})
+
 test('maintenance is shown, refused with its reason, and started early', async () => {
   await t.google.addGroup(2, { maintenanceInterval: 'RECURRENT' }, { nodeType: 'c2-node-60-240' })
-  await t.google.addVm('db', { group: 'hosts', machine: 'c2-standard-8' })
+  // Longer than the four random characters that end a node's name.
+  await t.google.addVm('ledger', { group: 'hosts', machine: 'c2-standard-8' })
   const start = (input = {}) => ({
     actions: [{ type: 'start-maintenance', id: `projects/${t.project}/${GROUP}`, ...input }],
   })
@@ -107,10 +116,10 @@ test('maintenance is shown, refused with its reason, and started early', async (
   expect(await refusal({ startTime: '2999-01-01T00:00:00Z' })).toMatch(/must be before/)
 
   const plan = await t.app.plan(start({ nodes: [busy.node] }))
-  expect(plan.changes[0].harm[0]).toMatch(/Moves 1 VM \(`db`\) live to another physical server/)
+  expect(plan.changes[0].harm[0]).toMatch(/Moves 1 VM \(`ledger`\) live to another physical server/)
   await t.app.apply(plan)
-  expect(await rows('&q=db&state=released')).toMatchObject([{ serverId: busy.serverId, earlierVms: busy.vms }])
-  expect(await rows('&q=db&state=in-use')).toMatchObject([{ node: busy.node, vms: busy.vms, maintenance: null }])
+  expect(await rows('&q=ledger&state=released')).toMatchObject([{ serverId: busy.serverId, earlierVms: busy.vms }])
+  expect(await rows('&q=ledger&state=in-use')).toMatchObject([{ node: busy.node, vms: busy.vms, maintenance: null }])
 
   await t.app.apply(await t.app.plan(start({ startTime: new Date(clock.now() + DAY).toISOString() })))
   clock.advance(DAY + HOUR / 2)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { wordsOf } from '@/lib/inventory/resource-index'
+import { containsWords, wordsOf } from '@/lib/common/search'
 import type { Field } from '@/lib/resources/model/field'
 import { howItChanges } from '@/lib/resources/model/how-it-changes'
 import type { Kind } from '@/lib/resources/model/kind'
@@ -13,7 +13,7 @@ const kind = z.enum(KINDS.map(({ name }) => name))
 
 function matching<Item>(items: Item[], q: string | undefined, textOf: (item: Item) => string): Item[] {
   const words = wordsOf(q ?? '')
-  return items.filter((item) => words.every((word) => textOf(item).toLowerCase().includes(word)))
+  return items.filter((item) => containsWords(textOf(item).toLowerCase(), words))
 }
 
 function described({ path, help, control, required, serverDefault, suggest }: Field): object {

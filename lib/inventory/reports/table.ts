@@ -1,5 +1,6 @@
 import { csvOf } from '@/lib/common/csv'
 import type { Problem } from '@/lib/common/problem'
+import { containsWords } from '@/lib/common/search'
 import { plain } from '@/lib/common/sentence'
 import { surveyOf, type Site } from '../site'
 import type { Report, ReportRow } from './report'
@@ -72,8 +73,7 @@ export class ReportTable<Row extends ReportRow> {
       return typed ? { at, value: spelled?.(typed) ?? typed } : []
     })
     return this.#inOrder(sites).filter(
-      ({ text, values }) =>
-        wanted.every(({ at, value }) => values[at]?.includes(value)) && words.every((word) => text.includes(word)),
+      ({ text, values }) => wanted.every(({ at, value }) => values[at]?.includes(value)) && containsWords(text, words),
     )
   }
 
