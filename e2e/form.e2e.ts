@@ -90,6 +90,24 @@ test("a preview older than the typing can't be applied", async ({ page, compute,
   expect(await compute.get(GROUP)).toMatchObject({ size: 4 })
 })
 
+test("a plan can't be applied before its harm and calls are drawn", async ({ page, project, compute }) => {
+  await compute.addTemplate()
+  const unnamed = { project, location: 'us-central1-a', spec: { nodeTemplate: 'n2', size: 1 } }
+  await page.goto(routes.create({ slug: 'node-groups' }, unnamed))
+  await page.getByLabel('Number of nodes').fill('2')
+
+  let release = () => {}
+  const held = new Promise<void>((resolve) => (release = resolve))
+  await page.route('**/_next/static/**', (route) => held.then(() => route.continue()))
+  await page.getByLabel('Name', { exact: true }).fill('hosts')
+  await expect(previewOf(page).getByRole('status').first()).toContainText('hosts')
+  await expect(page.getByRole('button', { name: 'Apply' })).toHaveAccessibleDescription('The preview is being updated.')
+  release()
+
+  await applyAndVerify(page)
+  expect(await compute.get(GROUP)).toMatchObject({ size: 2 })
+})
+
 test('a stale preview is refused, nothing is sent, and a fresh one is offered', async ({
   page,
   project,

@@ -1,5 +1,4 @@
-import { lazy, Suspense, type ReactNode } from 'react'
-import { Skeleton } from '../ui/skeleton'
+import type { ReactNode } from 'react'
 import { ChangeDetails } from './change-details'
 import { ChangeList, type ChangeListProps } from './change-list'
 import { Harm } from './harm'
@@ -7,8 +6,7 @@ import { Obstacles } from './obstacles'
 import { Price } from './price'
 import { Warnings } from './warnings'
 import type { WordedPlan } from './worded-plan'
-
-const Workloads = lazy(() => import('./workloads'))
+import { Workloads } from './workloads'
 
 /** What follows a plan's summary, top down: price, harm, workloads, warnings, then each change's fields, forecast and calls. */
 export function PlanDetails({ plan, ...list }: { plan: WordedPlan } & Omit<ChangeListProps, 'changes'>): ReactNode {
@@ -25,11 +23,7 @@ export function PlanDetails({ plan, ...list }: { plan: WordedPlan } & Omit<Chang
       ) : (
         <p className="text-muted">The cloud is already as asked, so nothing would be sent.</p>
       )}
-      {workloads && (
-        <Suspense fallback={<Skeleton className="h-24" />}>
-          <Workloads report={workloads} />
-        </Suspense>
-      )}
+      {workloads && <Workloads report={workloads} />}
       <Obstacles plan={plan} />
       <Warnings warnings={warnings} ofOne={changes.length === 1} />
       {only ? <ChangeDetails change={only} /> : changes.length > 0 && <ChangeList changes={changes} {...list} />}

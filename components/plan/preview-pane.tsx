@@ -1,7 +1,7 @@
 'use client'
 
 import clsx from 'clsx'
-import { lazy, Suspense, type ReactNode } from 'react'
+import { lazy, Suspense, useState, type ReactNode } from 'react'
 import { summarisePlan } from '@/lib/common/plan-summary'
 import { routes } from '@/lib/common/routes'
 import { Button, ButtonLink } from '../ui/button'
@@ -28,8 +28,11 @@ interface PreviewPaneProps {
 
 /** A preview that follows its request, and the way to apply it. */
 export function PreviewPane({ preview, instead, tools, children, onApplied, className }: PreviewPaneProps): ReactNode {
-  const { failure, isCurrent, refresh } = preview
+  const { failure, refresh } = preview
   const plan = instead ? undefined : preview.plan
+  // A plan may arrive before the script that draws it, and nobody should apply what they can't see.
+  const [details, setDetails] = useState<HTMLElement | null>(null)
+  const isCurrent = preview.isCurrent && (!plan || details !== null)
   const blockedReason = isCurrent
     ? (instead?.reason ?? (failure && 'There is no preview to apply.'))
     : 'The preview is being updated.'
@@ -65,7 +68,9 @@ export function PreviewPane({ preview, instead, tools, children, onApplied, clas
         {instead?.content}
         {plan && (
           <Suspense fallback={<Skeleton className="h-24" />}>
-            <PlanDetails plan={plan} />
+            <div ref={setDetails} className="contents">
+              <PlanDetails plan={plan} />
+            </div>
           </Suspense>
         )}
         {!instead && failure && <FailureNotice failure={failure} actions={previewAgain} />}

@@ -64,7 +64,7 @@ function Group({ group: { gravity, title, lines } }: { group: WorkloadGroup }): 
 }
 
 /** What a plan does to pods, the gravest first. */
-export default function Workloads({ report }: { report: WorkloadReport }): ReactNode {
+export function Workloads({ report }: { report: WorkloadReport }): ReactNode {
   const { groups, unknown, notes, notSimulated } = report
   return (
     <div
