@@ -45,7 +45,7 @@ test("a short name is not found in another run's id", async () => {
   await recordAudit(app.runtime.store, app.actor, 'test.ids', other, { detail: { title: 'Resize web' } })
   await recordAudit(app.runtime.store, app.actor, 'test.ids', meant, { detail: { title: 'Resize db' } })
   const found = async (part) => (await audit(`action=test.ids&target=${part}`)).items.map(({ target }) => target)
-  expect(await found('DB')).toEqual([meant])
+  expect([await found('DB'), await found('7f3a9')]).toEqual([[meant], []])
   for (const part of ['7f3a9c', 'runs/7', other]) expect(await found(part)).toEqual([other])
 })
 

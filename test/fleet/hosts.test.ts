@@ -94,7 +94,7 @@ test("a search for a VM doesn't find its letters in a server's id, but finds the
   const serverId = '7f3a9cdb41e25068a1c47e90b35f62d8'
   const groups = { [`projects/${t.project}/${GROUP}`]: [{ serverId }] }
   await recordEarlierNodes(t.app.runtime.store, { project: t.project, at: '2020-01-10T00:00:00.000Z', groups })
-  expect(await rows('&q=db')).toEqual([])
+  for (const q of ['db', '7f3a9']) expect(await rows(`&q=${q}`)).toEqual([])
   for (const q of [serverId, '7F3A9C', 'hosts']) expect(await rows(`&q=${q}`)).toMatchObject([{ serverId }])
 })
 

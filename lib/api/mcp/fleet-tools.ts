@@ -106,7 +106,9 @@ export const fleetTools = [
     input: z.strictObject({
       name: z.enum(REPORTS.map(({ name }) => name)),
       ...fleetQuery,
-      q: shortText.optional().describe('Words that must all occur in a row.'),
+      q: shortText
+        .optional()
+        .describe("Words that must all occur in a row. Part of a server's id needs six characters."),
       filters: z.record(z.string(), shortText).optional().describe('Like { "status": "overdue" }.'),
       ...paging,
     }),

@@ -7,7 +7,10 @@ import { pageOf, paging, time } from '../schemas'
 const filters = {
   actor: z.string().optional().describe('Who acted, or issued the token: an address, or part of one.'),
   action: z.string().optional().describe('An action or its start, like `member.`.'),
-  target: z.string().optional().describe("Part of the target, or of its name, title or message: a plan's id, say."),
+  target: z
+    .string()
+    .optional()
+    .describe("Part of the target, or of its name, title or message: six or more characters of a plan's id, say."),
   project: z.string().optional(),
   from: time.optional(),
   to: time.optional(),

@@ -19,7 +19,10 @@ function routesOf(report: Report): Route[] {
       .optional()
       .describe(options ? `${listed(Object.keys(options), 'or', Infinity)}.` : `${label}.`),
   ])
-  const q = z.string().optional().describe('Words that must all occur in a row.')
+  const q = z
+    .string()
+    .optional()
+    .describe("Words that must all occur in a row. Part of a server's id needs six characters.")
   const query = z.object({ ...fleetQuery, q, ...(Object.fromEntries(filters) as object) })
   return [
     route({
