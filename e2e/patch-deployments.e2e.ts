@@ -27,7 +27,8 @@ const vm = (page: Page, name: string) => page.getByRole('group', { name })
 
 async function applyAndOpenJob(page: Page) {
   await apply(page)
-  await page.getByRole('link', { name: 'Open the job' }).click()
+  // The run's progress moves the link, so a click could land beside it.
+  await page.getByRole('link', { name: 'Open the job' }).press('Enter')
   await expect(page.getByRole('heading', { name: /^Patch job/ })).toBeVisible()
 }
 

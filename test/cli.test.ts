@@ -150,11 +150,11 @@ test('stages come from a file beside the manifests, show in the preview and the 
   mkdirSync(join(folder, 'staged'))
   const write = (name: string, edit = (text: string) => text) => {
     const example = readFileSync(join(import.meta.dirname, '../examples/staged', name), 'utf8')
-    const text = example.replace('acme-staging', staging).replace('acme-prod', production).replace('30s', '1s')
+    const text = example.replace('acme-staging', staging).replace('acme-prod', production).replace('30s', '4s')
     writeFileSync(join(folder, 'staged', name), edit(text))
   }
   write('snapshots.yaml')
-  write('stages.yaml', (text) => text.replace('soak: 1s', 'soak: long'))
+  write('stages.yaml', (text) => text.replace('soak: 4s', 'soak: long'))
   const inputs = '-f staged --stages ./staged/stages.yaml'
   expect((await plumbline(`plan ${inputs}`)).stderr).toMatch(/staged\/stages\.yaml:5 stages\[0\]\.soak\n.*30m/)
   write('stages.yaml', () => '# none yet\n')
@@ -163,7 +163,7 @@ test('stages come from a file beside the manifests, show in the preview and the 
   write('stages.yaml')
   const applying = launch(`apply ${inputs} --yes`)
   const [, runId] = await applying.printed(/plumbline promote (\S+)\n/)
-  expect(applying.stdout).toMatch(/^Stage 1 of 2: staging \(1 change, then soaks for 1s\)\n\n\+ create/)
+  expect(applying.stdout).toMatch(/^Stage 1 of 2: staging \(1 change, then soaks for 4s\)\n\n\+ create/)
   expect(applying.stdout).toMatch(/soaking +Stage staging · \ds left[^]*held +Stage production/)
   expect(await app.writes(production)).toEqual([])
   expect((await plumbline(`promote ${runId} --stage staging`)).code).toBe(1)

@@ -4,10 +4,10 @@ import type { Plan } from '@/lib/common/plan'
 import type { Run } from '@/lib/common/run'
 import { getHistory } from '@/lib/services/history'
 import { getOverview } from '@/lib/services/overview'
+import { loadPlan } from '@/lib/services/plans'
 import { getResource } from '@/lib/services/resources'
 import { overrideFreeze, requestReview } from '@/lib/services/reviews'
 import { getRules, setRules } from '@/lib/services/rules'
-import { applyPlan } from '@/lib/services/runs'
 import { listNodes } from '@/lib/services/sole-tenant'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from './support/compute'
 import { startConsole, type TestConsole, type TestMember } from './support/console'
@@ -51,7 +51,6 @@ beforeAll(async () => {
   await own.call('PATCH', `${ZONE}/nodeGroups/hosts`, { shareSettings: sharedWith(OTHER, 'takeover-three') })
 
   const denied = await app.plan(policy(OWN, 'denied'))
-  const scheduled = await applyPlan(runtime, actor, denied.id, { startAt: new Date(Date.now() + 1000) })
   await setRules(runtime, actor, {
     rules: [
       {
@@ -75,7 +74,9 @@ beforeAll(async () => {
       projects,
     })),
   })
-  runs.push(await app.finish(scheduled))
+  // Straight to the runner, as a scheduled run whose time has come.
+  runs.push(await app.finish(await runtime.runner.submit(await loadPlan(runtime, actor, denied.id), actor, new Date())))
+  expect(runs.at(-1).error.code).toBe('blocked')
   const unsharing = await app.plan(
     group({ shareSettings: { shareType: 'LOCAL' }, maintenancePolicy: 'RESTART_IN_PLACE' }),
   )

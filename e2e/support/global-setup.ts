@@ -6,7 +6,8 @@ export default async function globalSetup(): Promise<() => Promise<void>> {
   if (!process.env.PLUMBLINE_TEST_BIN) await ensureBuilt()
   const { program, remove, ...server } = await startServer({
     args: ['--operation-ms', '300'],
-    env: { PLUMBLINE_LOG_LEVEL: 'warn' },
+    // All tests are one user, and would queue behind each other's reads of OS Config.
+    env: { PLUMBLINE_LOG_LEVEL: 'warn', PLUMBLINE_RATE_QUOTAS: 'osconfig=60000,compute=1000000,container=1000000' },
   })
   process.env.PLUMBLINE_TEST_SERVER = JSON.stringify(server)
   return async () => {

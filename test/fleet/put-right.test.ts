@@ -119,7 +119,7 @@ test('a failed patch job is put right by patching its VMs, and not by a dry run 
 test('a failed soak is put right by passing it, and not by the settings alone', async () => {
   const { app } = fleet
   await fleet.givenGroup()
-  const plan = await app.plan({ resources: [group({ description: 'Ours' })], stages: [{ name: 'all', soak: '1s' }] })
+  const plan = await app.plan({ resources: [group({ description: 'Ours' })], stages: [{ name: 'all', soak: '3s' }] })
   const run = await app.start(plan)
   await runWhen(app, run, ({ stages }) => stages?.[0].status === 'soaking')
   await fleet.google.beta.call('PATCH', GROUP, { description: 'Theirs' })

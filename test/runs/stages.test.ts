@@ -13,7 +13,7 @@ import { Replica } from '../support/replica'
 import { effectsOf, eventually, projectWithGroup, QUICK, runWhen, statusesOf } from '../support/runs'
 import { postgresForFile, scratchFolder } from '../support/stores'
 
-const TIMING = { ...QUICK, lookMs: { shortest: 50, longest: 50 }, promoteGapMs: 400, graceMs: 1_500 }
+const TIMING = { ...QUICK, lookMs: { shortest: 50, longest: 50 }, promoteGapMs: 400, graceMs: 5_000 }
 const postgres = postgresForFile()
 let app: TestConsole
 beforeAll(async () => {
@@ -48,7 +48,7 @@ async function start(...stages: object[]) {
 
 test('a stage follows the soak before it, past the grace of a scheduled run, and listeners hear each status', async () => {
   const project = app.newProject()
-  const plan = await app.plan(rollout(project, { soak: '2s' }, {}))
+  const plan = await app.plan(rollout(project, { soak: '6s' }, {}))
   const heard = []
   app.runtime.runner.hooks.on('stage', ({ run, stage }) => {
     if (run.planId === plan.id) heard.push(`${stage.name} ${stage.status}`)
@@ -57,7 +57,7 @@ test('a stage follows the soak before it, past the grace of a scheduled run, and
   const { status, stages, steps } = await app.finish(body)
   expect([status, steps.map(({ stage }) => stage)]).toEqual(['succeeded', ['s0', 's1']])
   expect(heard).toEqual(['s0 running', 's0 soaking', 's0 succeeded', 's1 running', 's1 succeeded'])
-  expect(Date.parse(steps[1].startedAt) - Date.parse(steps[0].endedAt)).toBeGreaterThanOrEqual(2_000)
+  expect(Date.parse(steps[1].startedAt) - Date.parse(steps[0].endedAt)).toBeGreaterThanOrEqual(6_000)
   expect(stages[0].lookedAt >= stages[0].soakEndsAt).toBe(true)
 })
 
