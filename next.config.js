@@ -16,6 +16,8 @@ export default {
     { source: '/disks', destination: '/reports/backups', permanent: false },
     { source: '/reports/upgrades', destination: '/upgrades', permanent: false },
   ],
+  // For every browser, a page waits for its title. A streamed title is missing for a moment after each refresh.
+  htmlLimitedBots: /.*/,
   poweredByHeader: false,
   images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },

@@ -56,6 +56,8 @@ test('an arranged failure fails the run, which says what was done and offers the
   const failedRun = page.url()
   await expect(outcome).toContainText("Quota 'CPUS' exceeded")
   await expect(outcome).toContainText(/Done: nothing\.Not done: .*Add 2 nodes/)
+  const [head] = (await (await page.request.get(failedRun)).text()).split('</head>')
+  expect(head, 'A title that comes later is missing after a refresh').toContain('<title>Run: ')
   await expectAccessible(page)
 
   await cloud.arrange({ kind: 'failed-operation', project, path: 'addNodes', count: 1 })
