@@ -1,7 +1,7 @@
 import { routes } from '@/lib/common/routes'
 import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/compute'
 import { expect, test } from './support'
-import { applyAndVerify, expectAccessible, pressUntil } from './support/pages'
+import { applyAndVerify, expectAccessible } from './support/pages'
 
 test('an overdue backup leads to its cause and its fix, and clears', async ({ page, project, cloud, api }) => {
   const google = new ComputeProject(cloud, project)
@@ -29,10 +29,8 @@ test('an overdue backup leads to its cause and its fix, and clears', async ({ pa
   await expectAccessible(page)
 
   await ledger.getByRole('link', { name: 'guest flush is on' }).click()
-  await pressUntil(
-    finding.getByRole('button', { name: /without guest flush/ }),
-    page.getByRole('button', { name: /^Apply/ }),
-  )
+  await finding.getByRole('button', { name: /without guest flush/ }).click()
+  await expect(page.getByRole('button', { name: /^Apply/ })).toBeVisible()
   await applyAndVerify(page)
   await page.goto(routes.report('backups', { project }))
   await expect(ledger).toContainText(/On schedule.*nightly-no-flush/)

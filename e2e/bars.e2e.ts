@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test'
 import { routes } from '@/lib/common/routes'
 import { DAILY_SNAPSHOTS, ComputeProject } from '@/test/support/compute'
 import { expect, test } from './support'
-import { pressUntil, settledPreview } from './support/pages'
+import { settledPreview } from './support/pages'
 
 /** The names of the controls in view that lie wholly or partly under something that sticks to the window. */
 function covered(page: Page, selector: string): Promise<string[]> {
@@ -40,7 +40,8 @@ test('on a phone, the focus stays clear of the bars of a list and a form', async
   }
   await page.setViewportSize({ width: 320, height: 560 })
   await page.goto(routes.list({ slug: 'resource-policies' }, { project }))
-  await pressUntil(page.getByLabel('Select all on this page'), page.getByText('10 resources selected'))
+  await page.getByLabel('Select all on this page').click()
+  await expect(page.getByText('10 resources selected')).toBeVisible()
   await walk()
   await page.goto(routes.edit(`projects/${project}/regions/us-central1/resourcePolicies/nightly-0`))
   await settledPreview(page)

@@ -11,10 +11,8 @@ test('what Terraform made is marked, and its edit shows the same change in HCL',
 
   await page.goto(routes.resources({ project }))
   await expect(page.getByRole('row').filter({ hasText: 'Terraform' })).toHaveCount(2)
-  await expect(async () => {
-    await page.getByLabel('Select web').check()
-    await page.getByRole('button', { name: 'Edit together' }).click({ timeout: 2000 })
-  }).toPass()
+  await page.getByLabel('Select web').check()
+  await page.getByRole('button', { name: 'Edit together' }).click()
   await expect(page.getByRole('dialog').getByRole('note')).toContainText('Terraform made')
 
   await page.goto(routes.resource(cluster))

@@ -5,7 +5,7 @@ import { DAILY_SNAPSHOTS, REGION } from '@/test/support/compute'
 import { addDisks, diskPath, policiesOn } from '@/test/support/policies'
 import { expect } from './support'
 import { test } from './support/node-groups'
-import { applyAndVerify, expectAccessible, pressUntil, previewOf, settledPreview } from './support/pages'
+import { applyAndVerify, expectAccessible, previewOf, settledPreview } from './support/pages'
 
 const CYCLE = 'snapshotSchedulePolicy.schedule'
 const HOURLY = withValue({}, `${CYCLE}.hourlySchedule`, { hoursInCycle: 4, startTime: '01:00' })
@@ -23,7 +23,8 @@ const disk = (page: Page, name: string) => page.getByRole('checkbox', { name: ne
 
 async function previewAttaching(page: Page, project: string, name: string) {
   await page.goto(routes.resource(policyId(project)))
-  await pressUntil(button(page, 'Attach disks'), page.getByRole('dialog'))
+  await button(page, 'Attach disks').click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await disk(page, name).check()
   await button(page, 'Preview').click()
   await page.waitForURL(/\/plans\//)
@@ -109,7 +110,8 @@ test('a resize or an edit of a pool that a colleague has deleted is a problem', 
   await form.goto(routes.edit(poolId(project, 'batch')))
   await settledPreview(form)
   await page.goto(routes.resource(poolId(project, 'batch')))
-  await pressUntil(button(page, 'Resize'), page.getByRole('dialog'))
+  await button(page, 'Resize').click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await api.given({ id: poolId(project, 'batch'), absent: true })
 
   await page.getByRole('textbox', { name: 'Nodes per zone' }).fill('2')
@@ -127,7 +129,8 @@ test('pausing a deployment that a colleague has deleted is a problem', async ({ 
   await page.goto(routes.resource(id))
   await expect(button(page, 'Pause')).toBeVisible()
   await api.given({ id, absent: true })
-  await pressUntil(button(page, 'Pause'), page.getByText('nightly has been deleted'))
+  await button(page, 'Pause').click()
+  await expect(page.getByText('nightly has been deleted')).toBeVisible()
 })
 
 test('drift that has grown since the page showed it is not set back unseen', async ({
@@ -146,7 +149,8 @@ test('drift that has grown since the page showed it is not set back unseen', asy
   await page.goto(routes.resource(policyId(project)))
   await expect(button(page, 'Preview restore')).toBeVisible()
   await attach('second')
-  await pressUntil(button(page, 'Preview restore'), page.getByText('has changed again since you looked'))
+  await button(page, 'Preview restore').click()
+  await expect(page.getByText('has changed again since you looked')).toBeVisible()
 })
 
 test('a bulk edit of the start time leaves hourly and weekly schedules as they are', async ({
@@ -157,7 +161,8 @@ test('a bulk edit of the start time leaves hourly and weekly schedules as they a
   const specs = { daily: DAILY_SNAPSHOTS, hourly: HOURLY, weekly: WEEKLY }
   await Promise.all(Object.entries(specs).map(([name, spec]) => compute.addPolicy(name, spec)))
   await page.goto(`/resource-policies?project=${project}`)
-  await pressUntil(page.getByLabel('Select all on this page'), page.getByText('3 resources selected'))
+  await page.getByLabel('Select all on this page').click()
+  await expect(page.getByText('3 resources selected')).toBeVisible()
   await button(page, 'Edit together').click()
   await page.getByLabel('Field to change').selectOption({ label: 'Start time (Daily)' })
   await page.getByLabel('Your time').selectOption({ label: '09:00' })
@@ -174,7 +179,8 @@ test('a bulk edit of the start time leaves hourly and weekly schedules as they a
 
 test("the palette's Enter waits for the rows of what was typed", async ({ page }) => {
   await page.goto(routes.activity())
-  await pressUntil(page.getByRole('button', { name: 'Search' }), page.getByRole('dialog'))
+  await page.getByRole('button', { name: 'Search' }).click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await page.keyboard.type('delete ')
   await expect(page.getByRole('option', { selected: true })).toContainText(/^Delete (?!payments)/)
 

@@ -2,7 +2,7 @@ import { routes } from '@/lib/common/routes'
 import { REGION } from '@/test/support/compute'
 import { expect, signInToDemo } from './support'
 import { test } from './support/node-groups'
-import { applyAndVerify, pressUntil, previewOf, settledPreview } from './support/pages'
+import { applyAndVerify, previewOf, settledPreview } from './support/pages'
 
 const TERRAFORM = `variable "name" {}
 variable "note" {
@@ -76,7 +76,8 @@ test("a review's comment outlasts a new sign-in, and goes once it is sent", asyn
 test('a resize outlasts a new sign-in, and goes once it is previewed', async ({ page, compute, groupId }) => {
   await compute.addGroup(1)
   await page.goto(routes.resource(groupId))
-  await pressUntil(page.getByRole('button', { name: 'Resize' }), page.getByRole('dialog'))
+  await page.getByRole('button', { name: 'Resize' }).click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   const size = page.getByRole('textbox', { name: 'Number of nodes' })
   await size.fill('3')
   await page.context().clearCookies()
@@ -87,14 +88,16 @@ test('a resize outlasts a new sign-in, and goes once it is previewed', async ({ 
   await page.waitForURL(/\/plans\//)
 
   await page.goto(routes.resource(groupId))
-  await pressUntil(page.getByRole('button', { name: 'Resize' }), page.getByRole('dialog'))
+  await page.getByRole('button', { name: 'Resize' }).click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await expect(size).toHaveValue('1')
 })
 
 test('a bulk edit comes back with its selection, until it is cancelled', async ({ page, project, compute }) => {
   await Promise.all(['a', 'b', 'c'].map((name) => compute.addPolicy(name)))
   await page.goto(`/resource-policies?project=${project}`)
-  await pressUntil(page.getByLabel('Select all on this page'), page.getByText('3 resources selected'))
+  await page.getByLabel('Select all on this page').click()
+  await expect(page.getByText('3 resources selected')).toBeVisible()
   await page.getByRole('button', { name: 'Edit together' }).click()
   await page.getByLabel('Field to change').selectOption('snapshotSchedulePolicy.retentionPolicy.maxRetentionDays')
   const dialog = page.getByRole('dialog', { name: 'Edit 3 resource policies' })

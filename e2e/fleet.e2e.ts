@@ -4,7 +4,7 @@ import { ComputeProject, DAILY_SNAPSHOTS, REGION, ZONE } from '@/test/support/co
 import { TestEmulator } from '@/test/support/emulator'
 import { expect, test } from './support'
 import { tabTo } from './support/keyboard'
-import { apply, applyAndVerify, expectAccessible, openTab, pick, settledPreview, pressUntil } from './support/pages'
+import { apply, applyAndVerify, expectAccessible, openTab, pick, settledPreview } from './support/pages'
 
 const policy = (project: string, name: string, spec: object = {}) => ({
   kind: 'ResourcePolicy',
@@ -17,7 +17,8 @@ const policy = (project: string, name: string, spec: object = {}) => ({
 const region = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true })
 
 async function openPreview(page: Page, button: Locator): Promise<void> {
-  await pressUntil(button, page.getByRole('button', { name: /^Apply/ }))
+  await button.click()
+  await expect(page.getByRole('button', { name: /^Apply/ })).toBeVisible()
 }
 
 test('drift is seen on the home page, and restored through a preview', async ({ page, project, cloud, api }) => {
@@ -28,19 +29,15 @@ test('drift is seen on the home page, and restored through a preview', async ({ 
   await expect(page.getByRole('link', { name: /drifted resource/ })).toBeHidden()
 
   await google.call('PATCH', `${REGION}/resourcePolicies/nightly`, { description: 'Theirs' })
-  await pressUntil(
-    page.getByRole('button', { name: 'Refresh' }),
-    page.getByText('Description changed outside Plumbline'),
-  )
+  await page.getByRole('button', { name: 'Refresh' }).click()
+  await expect(page.getByText('Description changed outside Plumbline')).toBeVisible()
   await page.getByRole('link', { name: 'Review drift' }).click()
   await expect(region(page, 'Drift').getByRole('row', { name: /Description/ })).toContainText('Ours → Theirs')
   await expect(region(page, 'Drift')).toContainText(/emulator@example\.com outside Plumbline.*resourcePolicies\.patch/)
   await openTab(page, 'History')
   await expect(region(page, 'History')).toContainText('Changed outside Plumbline')
-  await pressUntil(
-    page.getByRole('button', { name: 'Read audit logs' }),
-    page.getByRole('link', { name: 'through Plumbline' }),
-  )
+  await page.getByRole('button', { name: 'Read audit logs' }).click()
+  await expect(page.getByRole('link', { name: 'through Plumbline' })).toBeVisible()
   await expectAccessible(page)
 
   await page.goBack()
@@ -56,7 +53,8 @@ test('a deletion from outside can be accepted', async ({ page, project, cloud, a
   await api.given(policy(project, 'nightly'))
   await new ComputeProject(cloud, project).call('DELETE', `${REGION}/resourcePolicies/nightly`)
   await page.goto(`/projects/${project}/${REGION}/resourcePolicies/nightly`)
-  await pressUntil(page.getByRole('button', { name: 'Accept the deletion' }), page.getByText('Drift accepted'))
+  await page.getByRole('button', { name: 'Accept the deletion' }).click()
+  await expect(page.getByText('Drift accepted')).toBeVisible()
   await expect(region(page, 'Drift')).toBeHidden()
 })
 
@@ -75,10 +73,12 @@ test('one of a group of findings is dismissed with a reason, and the others are 
   await expect(region(page, 'Disk without snapshots').getByRole('listitem')).toHaveText([
     /3 disks have no snapshot schedule/,
   ])
-  await pressUntil(page.getByRole('button', { name: '3 findings' }), page.getByText('scratch (10 GB)'))
+  await page.getByRole('button', { name: '3 findings' }).click()
+  await expect(page.getByText('scratch (10 GB)')).toBeVisible()
   await expectAccessible(page)
 
-  await pressUntil(finding('scratch').getByRole('button', { name: 'Dismiss' }), page.getByRole('dialog'))
+  await finding('scratch').getByRole('button', { name: 'Dismiss' }).click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await page.getByRole('button', { name: 'Dismiss finding' }).click()
   await expect(page.getByRole('dialog')).toContainText('Say why')
   await page.getByLabel('Reason').fill('Rebuilt every night')
@@ -101,7 +101,8 @@ test('a search is kept in the URL, and its results are edited with one plan', as
   })
   await Promise.all(['gold-a', 'gold-b', 'silver'].map((name) => google.addPolicy(name, labelled(name))))
   await page.goto(`/resource-policies?project=${project}`)
-  await pressUntil(page.getByRole('button', { name: 'Export' }), page.getByRole('menu'))
+  await page.getByRole('button', { name: 'Export' }).click()
+  await expect(page.getByRole('menu')).toBeVisible()
   const saving = page.waitForEvent('download')
   await page.getByRole('menuitem', { name: 'These results as CSV' }).click()
   expect(readFileSync(await (await saving).path(), 'utf8')).toContain('"silver"')

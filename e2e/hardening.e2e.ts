@@ -1,5 +1,5 @@
 import { expect, test } from './support'
-import { applyAndVerify, expectAccessible, pressUntil } from './support/pages'
+import { applyAndVerify, expectAccessible } from './support/pages'
 
 test('a failing control gets an exception, then its fix, and clears', async ({ page, api, project }) => {
   const spec = { initialNodeCount: 1, legacyAbac: { enabled: true } }
@@ -11,7 +11,8 @@ test('a failing control gets an exception, then its fix, and clears', async ({ p
   const cell = (text: string) => page.getByRole('button', { name: `No legacy ABAC on ${text}` })
 
   await page.goto(report)
-  await pressUntil(cell('one: Fails'), dialog)
+  await cell('one: Fails').click()
+  await expect(dialog).toBeVisible()
   await dialog.getByRole('button', { name: 'Make an exception' }).click()
   await dialog.getByLabel('Reason').fill('Moving to RBAC')
   await dialog.getByRole('button', { name: 'Save exception' }).click()
@@ -23,7 +24,8 @@ test('a failing control gets an exception, then its fix, and clears', async ({ p
   await page.goto(`/findings?project=${project}&dismissed=true`)
   await expect(page.getByText(/Exception through .* UTC/)).toBeVisible()
   await page.getByRole('link', { name: 'See the exception' }).click()
-  await pressUntil(cell('one'), dialog)
+  await cell('one').click()
+  await expect(dialog).toBeVisible()
   await dialog.getByRole('button', { name: 'Preview the fix' }).click()
   await expect(page).toHaveURL(/\/plans\//)
   await expect(page.getByText('Give them RBAC bindings first')).toBeVisible()
@@ -32,7 +34,8 @@ test('a failing control gets an exception, then its fix, and clears', async ({ p
   await page.goto(report)
   await expect(page.getByRole('img', { name: 'No legacy ABAC on one: Passes' })).toBeVisible()
   await expect(cell('two: Fails')).toBeVisible()
-  await pressUntil(page.getByLabel('Select all on this page'), page.getByText('2 clusters selected'))
+  await page.getByLabel('Select all on this page').click()
+  await expect(page.getByText('2 clusters selected')).toBeVisible()
   await page.getByRole('button', { name: 'Fix in stages' }).click()
   await dialog.getByLabel('Control').selectOption('workload-identity')
   await dialog.getByRole('button', { name: 'Propose by project' }).click()

@@ -1,6 +1,6 @@
 import { addVms, arrangePatchFault, patchJobsOf, vmStatesOf } from '@/test/support/patch-fleet'
 import { expect, test } from './support'
-import { apply, pressUntil, runStatus } from './support/pages'
+import { apply, runStatus } from './support/pages'
 
 test("a failed job's finding is fixed and clears, and a CVE's VMs are previewed", async ({ page, cloud, project }) => {
   await addVms(
@@ -17,7 +17,8 @@ test("a failed job's finding is fixed and clears, and a CVE's VMs are previewed"
   const applyButton = page.getByRole('button', { name: /^Apply/ })
   await page.goto(`/findings?project=${project}`)
   await expect(failures).toContainText('left 1 VM unpatched: web-2 (failed). The disk is full.')
-  await pressUntil(failures.getByRole('button', { name: 'Patch the failed ones again' }), applyButton)
+  await failures.getByRole('button', { name: 'Patch the failed ones again' }).click()
+  await expect(applyButton).toBeVisible()
   await apply(page)
   await expect(runStatus(page)).toContainText('Succeeded')
   expect(await vmStatesOf(cloud, (await patchJobsOf(cloud, project))[0])).toEqual({ 'web-2': 'SUCCEEDED' })
@@ -28,6 +29,7 @@ test("a failed job's finding is fixed and clears, and a CVE's VMs are previewed"
   await page.goto(`/reports/patching?project=${project}&q=cve-2099-1101`)
   await expect(page.getByText('CVE-2099-1101 is open on 1 VM')).toBeVisible()
   await expect(page.getByRole('table', { name: 'Patching' }).getByRole('row')).toHaveText([/VM/, /db-1.*Fix available/])
-  await pressUntil(page.getByRole('button', { name: 'Patch 1 VM' }), applyButton)
+  await page.getByRole('button', { name: 'Patch 1 VM' }).click()
+  await expect(applyButton).toBeVisible()
   await expect(page.getByText('Patches 1 VM and reboots those that need it')).toBeVisible()
 })

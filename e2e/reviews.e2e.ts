@@ -1,14 +1,7 @@
 import { routes } from '@/lib/common/routes'
 import { expect, SIGNED_OUT, test } from './support'
 import { ConsoleApi } from './support/api'
-import {
-  applyAndVerify,
-  expectAccessible,
-  expectNoOverflow,
-  pressUntil,
-  runStatus,
-  settledPreview,
-} from './support/pages'
+import { applyAndVerify, expectAccessible, expectNoOverflow, runStatus, settledPreview } from './support/pages'
 
 // Rules hold for a whole console, so these tests have one of their own.
 test.use({ storageState: SIGNED_OUT })
@@ -124,7 +117,8 @@ test('a freeze stops a plan until it is overridden, and the plan can then be sch
   await expect(admin.getByRole('button', { name: 'Apply', exact: true })).toBeDisabled()
   await expect(admin.getByText('Coming freeze: Launch')).toBeVisible()
   const override = admin.getByRole('listitem').filter({ hasText: 'Year end' }).getByRole('button', { name: 'Override' })
-  await pressUntil(override, admin.getByRole('dialog'))
+  await override.click()
+  await expect(admin.getByRole('dialog')).toBeVisible()
   await admin.getByLabel('Reason for the override').fill('Needed for an outage')
   await admin.getByRole('button', { name: 'Override the freeze' }).click()
   await expect(admin.getByRole('button', { name: 'Apply', exact: true })).toBeEnabled()

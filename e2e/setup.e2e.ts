@@ -4,7 +4,7 @@ import { routes } from '@/lib/common/routes'
 import { ComputeProject } from '@/test/support/compute'
 import { TestEmulator } from '@/test/support/emulator'
 import { expect, test } from './support'
-import { expectAccessible, expectNoOverflow, PHONE, pressUntil } from './support/pages'
+import { expectAccessible, expectNoOverflow, PHONE } from './support/pages'
 
 test('the set-up page leads from no permission to ready, with the roles that it writes', async ({
   page,
@@ -51,7 +51,8 @@ test('the set-up page leads from no permission to ready, with the roles that it 
 
   // With one API still off, the console opens on what can be read, and leads back.
   await grantTheRole()
-  await pressUntil(checkAgain, page.getByRole('link', { name: 'Open the console' }))
+  await checkAgain.click()
+  await expect(page.getByRole('link', { name: 'Open the console' })).toBeVisible()
   await page.goto(server.url)
   await expect(page.getByRole('link', { name: '2 resources' })).toBeVisible()
   await page.getByRole('link', { name: 'Finish the set-up' }).click()
@@ -65,7 +66,8 @@ test('the set-up page leads from no permission to ready, with the roles that it 
   await page.getByRole('radio', { name: /^Changing/ }).check()
   await page.reload()
   await grantTheRole()
-  await pressUntil(checkAgain, verdict('Ready to read and to change'))
+  await checkAgain.click()
+  await expect(verdict('Ready to read and to change')).toBeVisible()
   await page.getByRole('link', { name: 'Open the console' }).click()
   await expect(page.getByRole('link', { name: '2 resources' })).toBeVisible()
   await expect(page.getByText(/API is off|set-up is incomplete/)).toHaveCount(0)

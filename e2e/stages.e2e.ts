@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { routes } from '@/lib/common/routes'
 import { expect, test } from './support'
-import { apply, expectAccessible, expectNoOverflow, PHONE, pressUntil, runStatus } from './support/pages'
+import { apply, expectAccessible, expectNoOverflow, PHONE, runStatus } from './support/pages'
 
 const clusterId = (project: string) => `projects/${project}/locations/us-central1-a/clusters/shop`
 
@@ -30,7 +30,8 @@ test('a first stage that turns unhealthy in its soak keeps every call from produ
 
   await page.goto(routes.plan(plan.id))
   const dialog = page.getByRole('dialog')
-  await pressUntil(page.getByRole('button', { name: 'Stage…' }), dialog)
+  await page.getByRole('button', { name: 'Stage…' }).click()
+  await expect(dialog).toBeVisible()
   await dialog.getByRole('button', { name: 'Propose by label' }).click()
   const first = dialog.getByRole('group', { name: 'Stage 1' })
   await expect(first).toContainText(`1 change in ${staging}`)

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { TestEmulator } from '@/test/support/emulator'
 import { expect, SIGNED_OUT, test } from './support'
-import { apply, expectAccessible, pressUntil } from './support/pages'
+import { apply, expectAccessible } from './support/pages'
 
 // It changes the demo's clusters, so it has a console of its own.
 test.use({ storageState: SIGNED_OUT })
@@ -30,7 +30,8 @@ test('three clusters go up two minor versions in two stages, and a colleague pro
   await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name: 'Reports' }).click()
   await expect(page.getByRole('row').nth(1)).toContainText(/legacy-apps.*days left.*reports.*At the skew limit/)
   await expect(page.getByRole('row', { name: /storefront/ })).toContainText('seasonal-sale')
-  await pressUntil(page.getByLabel('Select storefront'), page.getByText('1 cluster selected'))
+  await page.getByLabel('Select storefront').click()
+  await expect(page.getByText('1 cluster selected')).toBeVisible()
   await page.getByRole('searchbox').fill('warehouse')
   await expect(page).toHaveURL(/q=warehouse/)
   await expect(page.getByRole('row')).toHaveCount(4)
@@ -61,7 +62,8 @@ test('three clusters go up two minor versions in two stages, and a colleague pro
   const promote = colleague.getByRole('button', { name: /^Promote/ })
   await expect(promote).toBeEnabled()
   expect(await Promise.all(CLUSTERS.map(minorsOf))).toEqual(['1.35 1.35', '1.33 1.33', '1.33 1.33'])
-  await pressUntil(promote, colleague.getByText('Applied and verified'))
+  await promote.click()
+  await expect(colleague.getByText('Applied and verified')).toBeVisible()
   expect(await Promise.all(CLUSTERS.map(minorsOf))).toEqual(['1.35 1.35', '1.35 1.35', '1.35 1.35'])
 
   await page.goto('/upgrades?support=ending')

@@ -1,12 +1,12 @@
 import type { Page } from '@playwright/test'
 import { routes } from '@/lib/common/routes'
 import { expect, test } from './support'
-import { pressUntil } from './support/pages'
 
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true })
 
 async function find(page: Page, words: string, option: RegExp): Promise<void> {
-  await pressUntil(page.getByRole('button', { name: 'Search' }), page.getByRole('dialog'))
+  await page.getByRole('button', { name: 'Search' }).click()
+  await expect(page.getByRole('dialog')).toBeVisible()
   await page.keyboard.type(words)
   await page.getByRole('option', { name: option }).click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(words)

@@ -3,6 +3,7 @@ import { test as base, expect, type BrowserContextOptions, type Page } from '@pl
 import type { Role } from '@/lib/common/actor'
 import { TestEmulator } from '@/test/support/emulator'
 import { ConsoleApi } from './api'
+import { awaitHydration, registerUnhydrated } from './hydration'
 import { startServer, type Server, type ServerOptions } from './server'
 
 export { expect }
@@ -22,6 +23,7 @@ interface TestFixtures {
 }
 
 interface WorkerFixtures {
+  unhydratedSelector: void
   server: SharedServer
   signedIn: BrowserContextOptions['storageState']
 }
@@ -46,6 +48,10 @@ function errorsOf(page: Page): string[] {
 /** `page` is signed in as the demo's admin. An uncaught error or a breach of its security policy fails the test. */
 export const test = base.extend<TestFixtures, WorkerFixtures>({
   server: [({}, use) => use(JSON.parse(process.env.PLUMBLINE_TEST_SERVER!)), { scope: 'worker' }],
+  unhydratedSelector: [
+    ({ playwright }, use) => registerUnhydrated(playwright.selectors).then(use),
+    { scope: 'worker', auto: true },
+  ],
   signedIn: [
     async ({ browser, server }, use) => {
       const page = await browser.newPage({ storageState: SIGNED_OUT })
@@ -59,6 +65,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
   baseURL: ({ server }, use) => use(server.url),
   storageState: ({ signedIn }, use) => use(signedIn),
+  context: ({ context }, use) => use(context.on('page', awaitHydration)),
   page: async ({ page }, use) => {
     const errors = errorsOf(page)
     await use(page)
@@ -70,6 +77,7 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
       // axe refuses a page that has no context of its own.
       const page = await (await browser.newContext({ storageState: SIGNED_OUT, baseURL: url })).newPage()
       opened.push({ page, errors: errorsOf(page) })
+      await awaitHydration(page)
       await page.goto('/sign-in')
       await signInToDemo(page, role)
       return page

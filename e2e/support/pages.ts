@@ -72,11 +72,3 @@ export async function expectNoOverflow(page: Page): Promise<void> {
   })
   expect.soft(scrollWidth, `The width of ${page.url()}`).toBe(clientWidth)
 }
-
-/** A page is drawn before it can react, so the first press may have to be repeated. */
-export async function pressUntil(control: Locator, shows: Locator): Promise<void> {
-  await expect(async () => {
-    if (!(await shows.isVisible())) await control.click({ timeout: 2000 })
-    await expect(shows).toBeVisible({ timeout: 3000 })
-  }).toPass()
-}
