@@ -16,7 +16,7 @@ export default {
     { source: '/disks', destination: '/reports/backups', permanent: false },
     { source: '/reports/upgrades', destination: '/upgrades', permanent: false },
   ],
-  // For every browser, a page waits for its title. A streamed title is missing for a moment after each refresh.
+  // A streamed title is missing for a moment after a refresh. So every page waits for its title, which must be quick.
   htmlLimitedBots: /.*/,
   poweredByHeader: false,
   images: { unoptimized: true },

@@ -1,4 +1,5 @@
 import { routes } from '@/lib/common/routes'
+import { TestEmulator } from '@/test/support/emulator'
 import { expect, SIGNED_OUT, test } from './support'
 import { ConsoleApi } from './support/api'
 import { applyAndVerify, expectAccessible, expectNoOverflow, runStatus, settledPreview } from './support/pages'
@@ -137,4 +138,19 @@ test('a freeze stops a plan until it is overridden, and the plan can then be sch
   await admin.getByRole('button', { name: 'Cancel the run' }).click()
   await expect(admin.getByRole('button', { name: 'Revert' })).toHaveAccessibleDescription(/nothing to undo/)
   await expect(admin.locator('main:focus-within')).toHaveCount(1)
+})
+
+test('a plan under review has its title and the frame of its page before Google answers', async ({
+  ownServer,
+  signInAs,
+}) => {
+  const server = await ownServer()
+  const api = new ConsoleApi(server)
+  const plan = await api.plan(template)
+  await api.call('POST', `/plans/${plan.id}/review`, {})
+  const approver = await signInAs('approver', server.url)
+  await TestEmulator.at(server.emulatorUrl!).call('PUT', '/emulator/v1/latency', { ms: 60_000 })
+  await approver.goto(routes.plan(plan.id), { waitUntil: 'commit', timeout: 20_000 })
+  await expect(approver).toHaveTitle(/^Plan: Create node template spare/)
+  await expect(approver.getByRole('status', { name: 'Loading' })).toBeVisible()
 })

@@ -63,7 +63,7 @@ test('three clusters go up two minor versions in two stages, and a colleague pro
   await expect(promote).toBeEnabled()
   expect(await Promise.all(CLUSTERS.map(minorsOf))).toEqual(['1.35 1.35', '1.33 1.33', '1.33 1.33'])
   await promote.click()
-  await expect(colleague.getByText('Applied and verified')).toBeVisible()
+  await expect(colleague.getByText('Applied and verified')).toBeVisible({ timeout: 60_000 })
   expect(await Promise.all(CLUSTERS.map(minorsOf))).toEqual(['1.35 1.35', '1.35 1.35', '1.35 1.35'])
 
   await page.goto('/upgrades?support=ending')

@@ -15,7 +15,7 @@ export function registerUnhydrated(selectors: Selectors): Promise<void> {
   return selectors.register('unhydrated', engine)
 }
 
-/** A page is drawn before it can react, and loses a press until then. This holds back every action and assertion. */
+/** A page is drawn before it can react, and loses a press until then. This holds back locators' actions, unless forced. */
 export async function awaitHydration(page: Page): Promise<void> {
   await page.addLocatorHandler(page.locator('unhydrated=controls').visible().first(), () => Promise.resolve())
 }

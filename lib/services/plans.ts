@@ -8,7 +8,7 @@ import type { PlanLabel } from '@/lib/common/plan-label'
 import { sentJson } from '@/lib/common/sent-json'
 import { parseInSlices, stringifyInSlices } from '@/lib/common/sliced-json'
 import type { PlanInput } from '@/lib/engine/plan'
-import { publicPlan, secretsOf } from '@/lib/engine/planned'
+import { publicHeading, publicPlan, secretsOf } from '@/lib/engine/planned'
 import { coauthorsOf, proposingTokenOf } from '@/lib/governance/parties'
 import { preview, withEarlierSecrets, withVerdicts, type Previewed, type PreviewJob } from '@/lib/preview'
 import { parsePlanRequest } from '@/lib/preview/plan-input'
@@ -27,7 +27,7 @@ import { sizeOf } from './preview-size'
 import { currentRates } from './rates'
 import { projectsStoodFor } from './shared-projects'
 import { shownStanding } from './standing'
-import { veiledPlan } from './veil'
+import { veiledPlan, veilOfPlan } from './veil'
 
 function planIn(answer: Wire<Plan>): Promise<Plan> {
   return parseInSlices(Buffer.from(answer)) as Promise<Plan>
@@ -152,6 +152,12 @@ export async function loadPlan(runtime: Runtime, actor: Actor, id: string): Prom
     throw new AppError('not_found', 'There is no such plan. Previews that are never applied are removed after a while.')
   requireAccessToRecord(runtime, actor, 'viewer', plan.projects)
   return plan
+}
+
+/** Unlike the plan itself, it needs no answer from Google. */
+export async function getPlanTitle(runtime: Runtime, actor: Actor, id: string): Promise<string> {
+  const plan = await loadPlan(runtime, actor, id)
+  return (await veilOfPlan(runtime, actor, plan)).over(publicHeading(plan)).title
 }
 
 export async function getPlan(runtime: Runtime, actor: Actor, id: string): Promise<Plan> {

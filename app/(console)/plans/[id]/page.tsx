@@ -1,6 +1,6 @@
 import { ArrowDown } from 'lucide-react'
 import type { Metadata } from 'next'
-import { cache, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { PlanCaption } from '@/components/plan/plan-caption'
 import { StoredPlan } from '@/components/plan/stored-plan'
 import { wordedPlan } from '@/components/plan/worded-plan'
@@ -13,6 +13,7 @@ import { toWire } from '@/lib/common/outcome'
 import { planHeading } from '@/lib/common/plan-summary'
 import { routes } from '@/lib/common/routes'
 import { listed } from '@/lib/common/words'
+import { getPlanTitle } from '@/lib/services/plans'
 import { getPlanWithReview } from '@/lib/services/reviews'
 import { getRun } from '@/lib/services/runs'
 import { attempt } from '../../../_lib/attempt'
@@ -26,20 +27,15 @@ interface Props {
   params: Promise<{ id: string }>
 }
 
-/** The title and the page share one reading. */
-const read = cache(async (id: string) => {
-  const { runtime, actor } = await requireSession()
-  return attempt(getPlanWithReview(runtime, actor, id))
-})
-
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  const { value } = await read((await params).id)
-  return { title: value ? `Plan: ${planHeading(value.plan).title}` : 'Plan' }
+  const { runtime, actor } = await requireSession()
+  const { value } = await attempt(getPlanTitle(runtime, actor, (await params).id))
+  return { title: value ? `Plan: ${value}` : 'Plan' }
 }
 
 export default async function PlanPage({ params }: Props): Promise<ReactNode> {
   const { runtime, actor } = await requireSession()
-  const { value, failure } = await read((await params).id)
+  const { value, failure } = await attempt(getPlanWithReview(runtime, actor, (await params).id))
   const crumbs = [
     value?.review.status
       ? { label: 'Reviews', href: routes.reviews() }
